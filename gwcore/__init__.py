@@ -1,0 +1,1 @@
+"""Groundwater forecasts, outlooks and district maps."""

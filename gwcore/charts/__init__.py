@@ -1,0 +1,1 @@
+"""Figures and maps, shared by the pages and the briefing."""

@@ -1,0 +1,37 @@
+"""The `gwcore` command. Each subcommand is the `command` of the module named for it."""
+
+import importlib
+
+import click
+
+from gwcore.errors import InputError
+
+COMMANDS = ("app", "read", "forecast", "districts", "report")
+
+
+class Commands(click.Group):
+    """Loads only the subcommand that is asked for, and turns bad input into one message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return importlib.import_module(f"{__name__}.{name}").command if name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        named = args and args[0] in (*COMMANDS, "--help", "--version")
+        return super().parse_args(ctx, args if named else ["app", *args])
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="gwcore")
+def main() -> None:
+    """Groundwater forecasts, outlooks and district maps. With no command, starts the dashboard."""

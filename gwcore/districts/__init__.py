@@ -1,0 +1,1 @@
+"""District estimates from wells, GRACE and weather."""

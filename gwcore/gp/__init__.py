@@ -1,0 +1,1 @@
+"""Equations, and the engines that evolve them. Nothing here knows of wells."""

@@ -1,0 +1,8 @@
+"""Where the app's own files are: inside the package when installed, else in the checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+ASSETS = ROOT / "assets"
+DATA = ROOT / "data"

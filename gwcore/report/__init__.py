@@ -1,0 +1,1 @@
+"""What leaves the app: the briefing and the exports."""

@@ -1,0 +1,1 @@
+"""One well: its inputs, model, bands, outlook and status."""
