@@ -1,0 +1,50 @@
+"""Everything that a district study finds, as plain tables."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gwcore.districts.settings import DistrictSettings, Method
+
+BASES = ("measured", "modelled", "inferred")
+"""Read that round; has wells, but not read that round; has no wells."""
+
+RAIN_FACTORS = (0.5, 0.75, 1.0, 1.25, 1.5)
+
+
+@dataclass(frozen=True, eq=False)
+class DistrictResult:
+    """The estimates of both methods, and the evidence for them.
+
+    `settings` are as asked for, and `used` the same with every blank filled in. The tables' columns:
+
+    - `districts`: district, wells, area_km2, nearest_well_km, depth_m (mean over the baseline).
+    - `wells`: well, district. The wells that were used.
+    - `estimates`: method, district, date, season, change_m, lower, upper, basis, wells (read that
+      round), grace (observed, interpolated or missing). Every method, district and round, sorted so.
+    - `held_out`: test, method, district, date, observed, predicted, lower, upper. The test leaves out
+      "districts", "years" or, for the GRNN, "rounds".
+    - `scores`: test, method, district, rounds, nse, r2, rmse_m, coverage.
+    - `correlations`: variable (an input, or "mean"), district, donor (a district with wells), r.
+    - `series`: district, date, variable, value, filled. The monthly inputs.
+
+    `rain_response_m` has a row for each row of `estimates` and a column for each of RAIN_FACTORS:
+    how far the estimate moves when the rain of the year up to that round is scaled so.
+    """
+
+    settings: DistrictSettings
+    used: DistrictSettings
+    districts: pd.DataFrame
+    wells: pd.DataFrame
+    estimates: pd.DataFrame
+    held_out: pd.DataFrame
+    scores: pd.DataFrame
+    correlations: pd.DataFrame
+    series: pd.DataFrame
+    rain_response_m: np.ndarray
+    notes: tuple[str, ...] = ()
+
+    def estimates_of(self, method: Method) -> pd.DataFrame:
+        """One method's estimates, by district and date."""
+        return self.estimates[self.estimates["method"] == method].drop(columns="method")
