@@ -1,0 +1,93 @@
+"""A file's readings, what the user said about the file, and the account of how it was read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from gwcore.errors import InputError
+
+KINDS = {
+    "depth": "depth_m",
+    "head": "head_m",
+    "rain": "rain_mm",
+    "temperature": "temp_c",
+    "evaporation": "evap_mm",
+    "stage": "stage_m",
+    "pumping": "pumping_m3",
+    "grace": "twsa_cm",
+}
+"""What a file can be said to hold, and the variable that it then becomes."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user said about a file. Whatever is left as None is taken from the file itself.
+
+    `kind` (a key of KINDS) and `unit` apply to `column` or else to the file's main values.
+    `negate` says that those values have the opposite sign. `site` names the only site of a file.
+    `roles` gives any column a role: a kind, "driver", "ignore", "site", "date", "lat" and so on.
+    """
+
+    kind: str | None = None
+    column: str | None = None
+    site_column: str | None = None
+    unit: str | None = None
+    day_first: bool | None = None
+    decimal: str | None = None
+    negate: bool | None = None
+    sheet: str | None = None
+    site: str | None = None
+    roles: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class ColumnUse:
+    """The role that one column was given, the unit that it was read in, and its first cell."""
+
+    name: str
+    role: str
+    unit: str = ""
+    example: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One file, read. `readings` has READING_COLUMNS; `sites` has SITE_COLUMNS, indexed by site.
+
+    `notes` are the assumptions made, in sentences. `rows` counts every row of the file by what
+    became of it. `sheets` lists a workbook's sheets.
+    """
+
+    name: str
+    readings: pd.DataFrame
+    sites: pd.DataFrame
+    notes: tuple[str, ...] = ()
+    choices: Choices = field(default_factory=Choices)
+    layout: str = ""
+    columns: tuple[ColumnUse, ...] = ()
+    rows: dict[str, int] = field(default_factory=dict)
+    sheets: tuple[str, ...] = ()
+
+
+class Ambiguous(InputError):
+    """The file can be read in several ways, and only the user can say which is right.
+
+    `choice` is the field of Choices that settles it, and `options` maps each answer, in plain
+    words, to that field's value. The message ends with the command's option for it.
+    """
+
+    def __init__(self, question: str, choice: str, options: Mapping[str, str | bool]) -> None:
+        self.question, self.choice, self.options = question, choice, dict(options)
+        super().__init__(f"{question} Pass {' or '.join(_option(choice, v) for v in options.values())}.")
+
+    def __reduce__(self) -> tuple[type, tuple]:
+        return type(self), (self.question, self.choice, self.options)
+
+
+def _option(choice: str, value: str | bool) -> str:
+    switches = {"day_first": ("--month-first", "--day-first"), "negate": ("--keep-sign", "--negate")}
+    if isinstance(value, bool):
+        return switches[choice][value]
+    word = value if value.isalnum() else f'"{value}"'
+    return f"--{'as' if choice == 'kind' else choice.replace('_', '-')} {word}"
