@@ -1,0 +1,47 @@
+"""What an evolution reports while it runs, and what it ends with. Errors are RMSE in the target's unit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from gwcore.gp.equation import Equation
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The lowest training error after `generation` of `generations`, and the size that reaches it."""
+
+    generation: int
+    generations: int
+    error: float
+    nodes: int
+
+
+Watch = Callable[[Progress], bool | None]
+"""Called after each generation. True stops the run, which keeps the best so far."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """An equation, its error on the training rows, and on blocks of them left out of its weights."""
+
+    equation: Equation
+    error: float
+    cv_error: float
+
+    @property
+    def nodes(self) -> int:
+        return self.equation.nodes
+
+
+@dataclass(frozen=True)
+class Front:
+    """Candidates from small to large, the index of the recommended one, and the error by generation."""
+
+    candidates: tuple[Candidate, ...]
+    recommended: int
+    history: tuple[float, ...]
+
+    @property
+    def best(self) -> Equation:
+        """The recommended equation."""
+        return self.candidates[self.recommended].equation

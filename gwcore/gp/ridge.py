@@ -1,0 +1,120 @@
+"""The weights of an equation's terms, by ridge regression in float64, and their blocked cross-validation."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gwcore.gp.algebra import factored, scaled, total
+from gwcore.gp.equation import Equation, constant
+from gwcore.gp.sample import Sample, complete_rows
+from gwcore.gp.settings import NO_HINTS, Hints
+
+BLOCKS = 6
+PENALTIES = np.geomspace(1e-9, 10, 61)
+"""The ridge penalties tried, on terms and a target of unit variance."""
+LEAST_SHRINKAGE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The weights of the chosen terms, in standard units, with their penalty and what they predict."""
+
+    chosen: np.ndarray
+    weights: np.ndarray
+    penalty: float
+    fitted: np.ndarray
+    held_out: np.ndarray
+
+
+class Ridge:
+    """Fits any subset of some terms. Their values and cross-products by block are computed once."""
+
+    def __init__(self, terms: Sequence[Equation], sample: Sample) -> None:
+        self.terms, self.sample = terms, sample
+        values = np.array([*map(sample.values, terms), sample.target])
+        scores, self.means, self.spreads = sample.standardise(values)
+        self.scores = np.vstack([scores, np.ones(len(sample))])
+        self.block = np.arange(len(sample)) * BLOCKS // len(sample)
+        rooted = self.scores * np.sqrt(sample.weights)
+        parts = np.split(rooted, np.searchsorted(self.block, range(1, BLOCKS)), axis=1)
+        by_block = np.array([part @ part.T for part in parts])
+        self.gram = by_block.sum(axis=0)
+        self.gram_without = self.gram - by_block
+        self.target, self.intercept = len(terms), len(terms) + 1
+        hints = sample.hints
+        self.signs = self._by_term(hints.signs, 0)
+        self.shrinkage = np.maximum(self._by_term(hints.shrinkage, 1), LEAST_SHRINKAGE)
+        self.prior = self._by_term(hints.prior, 0) * self.spreads[:-1] / self.spreads[-1]
+
+    def _by_term(self, by_input: Mapping[str, float], default: float) -> np.ndarray:
+        return np.array([default if t.args else by_input.get(t.name, default) for t in self.terms], float)
+
+    def solve(self, chosen: np.ndarray) -> tuple[np.ndarray, float]:
+        """The weights and their penalty, which is the one under which the target is most probable."""
+        gram, cross = self.gram[chosen][:, chosen], self.gram[chosen, self.target]
+        prior, scale = self.prior[chosen], self.shrinkage[chosen] ** -0.5
+        variance = 1 - 2 * prior @ cross + prior @ gram @ prior
+        sizes, axes = np.linalg.eigh(gram * scale * scale[:, None])
+        along = (cross - gram @ prior) * scale @ axes
+        damped = np.maximum(sizes, 0) + PENALTIES[:, None]
+        unexplained = np.maximum(variance - (along**2 / damped).sum(axis=1), np.finfo(float).eps)
+        surprise = (len(self.sample) - 1) * np.log(unexplained) + np.log(damped / PENALTIES[:, None]).sum(1)
+        best = surprise.argmin()
+        return prior + scale * (axes @ (along / damped[best])), float(PENALTIES[best])
+
+    def fit(self, chosen: np.ndarray) -> Fit:
+        """Fit the terms with these indices, less any whose weight would take a forbidden sign."""
+        weights, penalty = self.solve(chosen)
+        while (wrong := weights * self.signs[chosen]).min(initial=0) < 0:
+            chosen = np.delete(chosen, wrong.argmin())
+            weights, penalty = self.solve(chosen)
+        mean, spread = self.means[-1], self.spreads[-1]
+        fitted, held_out = weights @ self.scores[chosen], self._held_out(chosen, penalty)
+        return Fit(chosen, weights, penalty, mean + spread * fitted, mean + spread * held_out)
+
+    def _held_out(self, chosen: np.ndarray, penalty: float) -> np.ndarray:
+        used = np.append(chosen, self.intercept)
+        ridge = np.append(penalty * self.shrinkage[chosen], PENALTIES[0])
+        rows = self.gram_without[:, used]
+        cross = rows[:, :, self.target] + ridge * np.append(self.prior[chosen], 0)
+        weights = np.linalg.solve(rows[:, :, used] + np.diag(ridge), cross[..., None])[..., 0]
+        return (weights @ self.scores[used])[self.block, np.arange(len(self.block))]
+
+    def equation(self, fit: Fit) -> Equation:
+        """The weighted sum in the data's own units."""
+        weights = fit.weights * self.spreads[-1] / self.spreads[fit.chosen]
+        terms = [scaled(self.terms[i], weight) for i, weight in zip(fit.chosen, weights, strict=True)]
+        return total([*terms, constant(self.means[-1] - weights @ self.means[fit.chosen])])
+
+
+def fit_terms(equation: Equation, sample: Sample) -> tuple[Ridge, Fit]:
+    """New weights for the terms of an equation."""
+    terms = [factored(term)[1] for term in equation.terms if term.op != "constant"]
+    ridge = Ridge(terms, sample)
+    return ridge, ridge.fit(np.arange(len(terms)))
+
+
+def _rows_for(
+    equation: Equation, columns: Mapping[str, ArrayLike], target: ArrayLike, hints: Hints
+) -> Sample:
+    return complete_rows({name: columns[name] for name in equation.inputs}, target, hints)
+
+
+def refit(
+    equation: Equation, columns: Mapping[str, ArrayLike], target: ArrayLike, hints: Hints = NO_HINTS
+) -> Equation:
+    """The same terms, weighted anew for these rows. Incomplete rows are left out."""
+    ridge, fit = fit_terms(equation, _rows_for(equation, columns, target, hints))
+    return ridge.equation(fit)
+
+
+def held_out(
+    equation: Equation, columns: Mapping[str, ArrayLike], target: ArrayLike, hints: Hints = NO_HINTS
+) -> np.ndarray:
+    """Each row as predicted with weights fitted outside its block of time; NaN for incomplete rows."""
+    sample = _rows_for(equation, columns, target, hints)
+    predicted = np.full(len(sample.used), np.nan)
+    predicted[sample.used] = fit_terms(equation, sample)[1].held_out
+    return predicted
