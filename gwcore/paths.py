@@ -6,3 +6,9 @@ _PACKAGE = Path(__file__).resolve().parent
 ROOT = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 ASSETS = ROOT / "assets"
 DATA = ROOT / "data"
+DEMO = DATA / "demo.gwstudy"
+
+SAVE_VARIABLE = "GWCORE_SAVE_IN"
+"""The environment variable through which the command tells the app where to save studies."""
+OPEN_VARIABLE = "GWCORE_OPEN"
+"""Likewise, the study file to open."""

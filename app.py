@@ -1,0 +1,37 @@
+"""The dashboard's navigation."""
+
+import streamlit as st
+
+from gwcore.paths import ASSETS, ROOT
+from gwcore.ui import frame
+
+PAGES = {
+    "Study": {"overview": "travel_explore", "data": "upload_file"},
+    "Well": {
+        "lags": "bar_chart",
+        "model": "function",
+        "uncertainty": "blur_linear",
+        "outlook": "trending_up",
+    },
+    "Districts": {"map": "map", "validation": "fact_check"},
+    "Share": {"briefing": "description"},
+}
+
+
+def main() -> None:
+    st.set_page_config(
+        page_title="gwcore", page_icon=str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=210
+    )
+    groups = {
+        group: [
+            st.Page(ROOT / "pages" / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
+            for name, icon in pages.items()
+        ]
+        for group, pages in PAGES.items()
+    }
+    page = st.navigation(groups, expanded=True)
+    with frame.around_page():
+        page.run()
+
+
+app = st.App(main)

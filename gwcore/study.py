@@ -1,0 +1,212 @@
+"""One study: its files, the user's corrections and settings, and the results that they gave."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from gwcore.districts.result import DistrictResult
+from gwcore.districts.settings import DistrictSettings
+from gwcore.errors import CannotModel, InputError
+from gwcore.io.assemble import assemble
+from gwcore.io.names import Match, match_names
+from gwcore.io.table import Choices, Table
+from gwcore.network import LEVELS, Network
+from gwcore.wells.result import Failure, WellResult
+from gwcore.wells.scenario import Scenario
+from gwcore.wells.settings import Settings
+from gwcore.wells.status import status
+
+Progress = Callable[[float, str], None]
+DISTRICT_VARIABLES = ("twsa_cm", "rain_mm", "temp_c")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """A study never changes: each `with_` method returns a new one, so a failed step loses nothing.
+
+    `originals` holds table files as they were given, so that they can be read again with other
+    `choices`. Grids are kept only as district series. Results always belong to the present data:
+    a change of data drops those that it touches, and keeps their settings.
+    """
+
+    name: str = "Untitled study"
+    synthetic: bool = False
+    tables: tuple[Table, ...] = ()
+    originals: dict[str, bytes] = field(default_factory=dict)
+    choices: dict[str, Choices] = field(default_factory=dict)
+    overruled: pd.DataFrame | None = None
+    network: Network = field(default_factory=lambda: assemble(()))
+    boundaries: pd.DataFrame | None = None
+    confirmed_names: dict[str, str] = field(default_factory=dict)
+    settings: dict[str, Settings] = field(default_factory=dict)
+    scenarios: dict[str, Scenario] = field(default_factory=dict)
+    results: dict[str, WellResult] = field(default_factory=dict)
+    failures: dict[str, Failure] = field(default_factory=dict)
+    district_settings: DistrictSettings = field(default_factory=DistrictSettings)
+    districts: DistrictResult | None = None
+
+    def __repr__(self) -> str:
+        return f"Study({self.name!r}: {len(self.network.wells)} wells, {len(self.results)} modelled)"
+
+    # Data
+
+    def with_table(self, name: str, data: bytes, choices: Choices | None = None) -> "Study":
+        """Add a table file. Another file of the same name is kept, and this one numbered."""
+        from gwcore.io.tables.read import read_table
+
+        same = [known for known, original in self.originals.items() if original == data]
+        name = same[0] if same else self._free_name(name)
+        choices = choices or self.choices.get(name, Choices())
+        table = read_table(name, data, choices)
+        tables = {known.name: known for known in self.tables} | {name: table}
+        return self._with_data(
+            tables=tuple(tables.values()),
+            originals=self.originals | {name: data},
+            choices=self.choices | {name: choices},
+        )
+
+    def with_choices(self, name: str, choices: Choices) -> "Study":
+        """Read one of the study's files again, as the user says it should be read."""
+        return self.with_table(name, self.originals[name], choices)
+
+    def with_grids(
+        self,
+        files: Iterable[tuple[str, bytes | Path]],
+        variable: str | None = None,
+        progress: Progress | None = None,
+    ) -> "Study":
+        """Add gridded GRACE or weather, averaged over each district."""
+        from gwcore.io.grids.read import read_grids
+
+        if self.boundaries is None:
+            raise InputError("Grids are averaged over districts. Add the district boundaries first.")
+        study = self
+        for table in read_grids(list(files), self.boundaries, variable, progress):
+            study = replace(study, tables=(*study.tables, replace(table, name=study._free_name(table.name))))
+        return study._with_data()
+
+    def with_boundaries(self, name: str, data: bytes, column: str | None = None) -> "Study":
+        """Set the districts' outlines from GeoJSON, a GeoPackage or a zipped shapefile."""
+        from gwcore.io.boundaries import read_boundaries
+
+        return replace(self, boundaries=read_boundaries(name, data, column), districts=None)
+
+    def without(self, name: str) -> "Study":
+        """Take a file out of the study."""
+        return self._with_data(
+            tables=tuple(table for table in self.tables if table.name != name),
+            originals={known: data for known, data in self.originals.items() if known != name},
+            choices={known: made for known, made in self.choices.items() if known != name},
+        )
+
+    def with_overruled(self, readings: pd.DataFrame) -> "Study":
+        """Use or leave out readings whatever their flags. Columns: site, variable, date, used."""
+        keys = ["site", "variable", "date"]
+        overruled = pd.concat(
+            [self.overruled, readings[[*keys, "used"]].astype({"site": str, "variable": str})]
+        )
+        return self._with_data(overruled=overruled.drop_duplicates(keys, keep="last", ignore_index=True))
+
+    def _free_name(self, name: str) -> str:
+        taken = {table.name for table in self.tables}
+        path = Path(name)
+        numbered = (f"{path.stem} ({count}){path.suffix}" for count in range(2, len(taken) + 3))
+        return name if name not in taken else next(other for other in numbered if other not in taken)
+
+    def _with_data(self, **changes: object) -> "Study":
+        study = replace(self, **changes)  # type: ignore[arg-type]
+        network = assemble(study.tables, study.overruled)
+        emptied = replace(study, network=network, results={}, failures={}, districts=None)
+        return emptied.with_outcomes([*self.results.values(), *self.failures.values()])
+
+    # Wells
+
+    @property
+    def status(self) -> pd.DataFrame:
+        """How each well stands, worst first. It needs no model."""
+        return status(self.network)
+
+    def settings_for(self, well: str) -> Settings:
+        """The settings chosen for a well, or the defaults."""
+        return self.settings.get(well, Settings())
+
+    def with_settings(self, well: str, settings: Settings) -> "Study":
+        """Choose how a well is to be modelled. Its present result stays until a new one is made."""
+        failures = {name: failure for name, failure in self.failures.items() if name != well}
+        return replace(self, settings=self.settings | {well: settings}, failures=failures)
+
+    def with_scenario(self, well: str, scenario: Scenario) -> "Study":
+        """Keep a well's what-if and critical level, which the briefing then shows."""
+        return replace(self, scenarios=self.scenarios | {well: scenario})
+
+    def with_outcomes(self, outcomes: Iterable[WellResult | Failure]) -> "Study":
+        """Keep results and failures, except any that were made from other data."""
+        results, failures = dict(self.results), dict(self.failures)
+        for outcome in outcomes:
+            well = outcome.well
+            if well in self.network.wells and self.network.well(well).fingerprint == outcome.fingerprint:
+                results.pop(well, None)
+                failures.pop(well, None)
+                if isinstance(outcome, Failure):
+                    failures[well] = outcome
+                else:
+                    results[well] = outcome
+        return replace(self, results=results, failures=failures)
+
+    def with_result(self, result: WellResult) -> "Study":
+        """Keep one well's result, and the settings that made it."""
+        return self.with_settings(result.well, result.settings).with_outcomes([result])
+
+    def unmodelled(self) -> dict[str, Settings]:
+        """The wells that have no outcome for their chosen settings yet."""
+        chosen = {well: self.settings_for(well) for well in self.network.wells if well not in self.failures}
+        made = {well: result.settings for well, result in self.results.items()}
+        return {well: settings for well, settings in chosen.items() if made.get(well) != settings}
+
+    # Districts
+
+    def _district_series(self) -> pd.DataFrame:
+        readings = self.network.readings
+        apart = [table.readings for table in self.tables if not table.readings["variable"].isin(LEVELS).any()]
+        sites = {site for rows in apart for site in rows["site"].unique()}
+        wanted = (
+            readings["used"] & readings["site"].isin(sites) & readings["variable"].isin(DISTRICT_VARIABLES)
+        )
+        return readings[wanted]
+
+    @cached_property
+    def matches(self) -> tuple[Match, ...]:
+        """Each district name in the files, and the outline that it is taken to mean."""
+        if self.boundaries is None:
+            return ()
+        names = {*self.network.sites["district"].dropna(), *self._district_series()["site"].unique()}
+        return match_names(sorted(names), list(self.boundaries["district"]), self.confirmed_names)
+
+    def with_names(self, confirmed: Mapping[str, str]) -> "Study":
+        """Say which district each name means; "" means none."""
+        return replace(self, confirmed_names=self.confirmed_names | dict(confirmed), districts=None)
+
+    def with_districts(
+        self, settings: DistrictSettings | None = None, progress: Progress | None = None
+    ) -> "Study":
+        """Estimate every district, by the default method and the CGRNN."""
+        from gwcore.districts.job import estimate_districts
+
+        if self.boundaries is None:
+            raise CannotModel("District maps need the districts' boundaries. Add them to the study.")
+        settings = settings or self.district_settings
+        meant = {match.name: match.district for match in self.matches}
+        series = self._district_series()
+        series = series.assign(district=series["site"].astype(str).map(meant)).dropna(subset="district")
+        sites = self.network.sites.assign(district=self.network.sites["district"].map(meant))
+        result = estimate_districts(
+            replace(self.network, sites=sites),
+            series[["district", "date", "variable", "value"]],
+            self.boundaries,
+            settings,
+            progress,
+        )
+        return replace(self, district_settings=settings, districts=result)
