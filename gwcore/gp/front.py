@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from gwcore.gp.equation import Equation
 
@@ -28,7 +29,7 @@ class Candidate:
     error: float
     cv_error: float
 
-    @property
+    @cached_property
     def nodes(self) -> int:
         return self.equation.nodes
 

@@ -1,0 +1,88 @@
+"""The classic engine: gplearn on standardised columns, with its programs turned into equations."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gplearn.functions import make_function
+from gplearn.genetic import SymbolicRegressor
+
+from gwcore.gp.algebra import apply, scaled, total
+from gwcore.gp.equation import Equation, constant, variable
+from gwcore.gp.front import Candidate, Progress, Watch
+from gwcore.gp.operators import OPERATORS
+from gwcore.gp.ridge import fit_terms
+from gwcore.gp.sample import Sample
+from gwcore.gp.settings import Evolution
+
+NODE_PRICE = 0.001
+"""gplearn's parsimony coefficient, here a share of the target's variance."""
+LACKING = ("exp", "sigmoid")
+"""The operators that gplearn does not have. It protects division and log as we do."""
+
+
+def regressor(settings: Evolution, seed: int) -> SymbolicRegressor:
+    functions = [
+        make_function(function=OPERATORS[name].function, name=name, arity=1, wrap=False)
+        if name in LACKING
+        else name
+        for name in settings.operator_names
+    ]
+    return SymbolicRegressor(
+        population_size=settings.population,
+        generations=settings.generations,
+        function_set=functions,
+        metric="mse",
+        init_depth=(2, 4),
+        parsimony_coefficient=NODE_PRICE * settings.parsimony,
+        p_crossover=0.7,
+        p_subtree_mutation=0.1,
+        p_hoist_mutation=0.05,
+        p_point_mutation=0.1,
+        low_memory=True,
+        warm_start=True,
+        random_state=seed % 2**32,
+    )
+
+
+def convert(program: Sequence[Any], leaves: Sequence[Equation]) -> Equation:
+    """gplearn's list of functions, column numbers and constants as a simplified equation."""
+    nodes = iter(program)
+
+    def subtree() -> Equation:
+        node = next(nodes)
+        if hasattr(node, "arity"):
+            return apply(node.name, *(subtree() for _ in range(node.arity)))
+        return constant(node) if isinstance(node, float) else leaves[node]
+
+    return subtree()
+
+
+def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Candidate]:
+    """The best program of each length in any generation, in order of gplearn's own fitness."""
+    inputs, means, spreads = sample.standardise(np.array(list(sample.columns.values())))
+    target, mean, spread = sample.standardise(sample.target)
+    leaves = [
+        scaled(total([variable(name), constant(-centre)]), 1 / scale)
+        for name, centre, scale in zip(sample.columns, means, spreads, strict=True)
+    ]
+    model, best = regressor(settings, seed), dict[int, Any]()
+    for generation in range(1, settings.generations + 1):
+        with np.errstate(all="ignore"):
+            model.set_params(generations=generation).fit(inputs.T, target, sample.weights)
+        for program in model._programs[-1]:
+            rival = best.get(program.length_)
+            if program.raw_fitness_ < (rival.raw_fitness_ if rival else np.inf):
+                best[program.length_] = program
+        closest = min(best.values(), key=lambda program: program.raw_fitness_)
+        error = float(np.sqrt(closest.raw_fitness_) * spread)
+        if watch(Progress(generation, settings.generations, error, closest.length_)):
+            break
+    programs = sorted(best.values(), key=lambda program: program.fitness_)
+    equations = [total([scaled(convert(p.program, leaves), float(spread)), constant(mean)]) for p in programs]
+    return [_candidate(equation, sample) for equation in (*equations, constant(mean))]
+
+
+def _candidate(equation: Equation, sample: Sample) -> Candidate:
+    held_out = fit_terms(equation, sample)[1].held_out
+    return Candidate(equation, sample.error(sample.values(equation)), sample.error(held_out))

@@ -1,0 +1,1 @@
+"""The native engine: weighted sums of small trees, searched by compiled kernels."""

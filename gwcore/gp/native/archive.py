@@ -1,0 +1,114 @@
+"""The best model so far of each kind, a kind being a number of trees and a number of nodes."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from gwcore.gp.native.chance import below
+from gwcore.gp.native.jit import kernel
+from gwcore.gp.native.model import Model, has_wrong_sign
+from gwcore.gp.native.problem import MOST_TREES, Problem
+from gwcore.gp.native.trees import MOST_NODES, NODE, copy_tree
+
+TINIEST_ERROR = 1e-9
+LARGEST_TOURNAMENT = 24
+
+
+class Prices(NamedTuple):
+    """What must be repaid by a fall in the logarithm of the squared error."""
+
+    node: float
+    tree: float
+    tree_node: float
+
+
+class Archive(NamedTuple):
+    """Arrays by cell, which is trees × `sizes` + nodes. An empty cell has an infinite cost.
+
+    cost: the logarithm of `error` plus the model's price.
+    filled: the cells in use; `counts[0]` says how many.
+    """
+
+    cost: np.ndarray
+    error: np.ndarray
+    inputs: np.ndarray
+    trees: np.ndarray
+    filled: np.ndarray
+    counts: np.ndarray
+    sizes: int
+    prices: Prices
+
+
+def new_archive(inputs: int, max_nodes: int, prices: Prices) -> Archive:
+    cells = (MOST_TREES + 1) * (max_nodes + 1)
+    return Archive(
+        cost=np.full(cells, np.inf),
+        error=np.full(cells, np.inf),
+        inputs=np.zeros((cells, inputs), bool),
+        trees=np.zeros((cells, MOST_TREES, MOST_NODES), NODE),
+        filled=np.zeros(cells, np.int64),
+        counts=np.zeros(1, np.int64),
+        sizes=max_nodes + 1,
+        prices=prices,
+    )
+
+
+@kernel
+def measure(model: Model, inputs: int) -> tuple[int, int, int]:
+    """The model's nodes with its constant, its trees, and the nodes in those."""
+    nodes, trees, tree_nodes = 1, 0, 0
+    for term in range(len(model.active)):
+        if model.active[term]:
+            nodes += model.nodes[term]
+            if term >= inputs:
+                trees, tree_nodes = trees + 1, tree_nodes + model.nodes[term]
+    return nodes, trees, tree_nodes
+
+
+@kernel
+def offer(archive: Archive, model: Model, problem: Problem) -> None:
+    """Keep the model if it is lawful and the best of its kind."""
+    inputs, prices = len(problem.inputs), archive.prices
+    nodes, trees, tree_nodes = measure(model, inputs)
+    if nodes >= archive.sizes or trees > MOST_TREES:
+        return
+    cell, error = trees * archive.sizes + nodes, max(model.table[-1, -1], TINIEST_ERROR)
+    cost = math.log(error) + prices.node * nodes + prices.tree * trees + prices.tree_node * tree_nodes
+    if not cost < archive.cost[cell]:
+        return
+    for term in range(inputs):
+        if has_wrong_sign(model, problem, term) if model.active[term] else _is_owed(model, problem, term):
+            return
+    if archive.cost[cell] == np.inf:
+        archive.filled[archive.counts[0]] = cell
+        archive.counts[0] += 1
+    archive.cost[cell], archive.error[cell] = cost, error
+    _store(archive, model, cell)
+
+
+@kernel
+def _is_owed(model: Model, problem: Problem, term: int) -> bool:
+    return problem.kept[term] and not has_wrong_sign(model, problem, term)
+
+
+@kernel
+def _store(archive: Archive, model: Model, cell: int) -> None:
+    inputs, stored = archive.inputs.shape[1], 0
+    for term in range(inputs):
+        archive.inputs[cell, term] = model.active[term]
+    for slot in range(len(model.trees)):
+        if model.active[inputs + slot]:
+            copy_tree(model.trees[slot], archive.trees[cell, stored])
+            stored += 1
+
+
+@kernel
+def tournament(archive: Archive, state: np.ndarray) -> int:
+    """The cheapest of a few cells. Their number varies, so that weak models have a chance too."""
+    winner = archive.filled[below(state, archive.counts[0])]
+    for _ in range(below(state, LARGEST_TOURNAMENT)):
+        rival = archive.filled[below(state, archive.counts[0])]
+        if archive.cost[rival] < archive.cost[winner]:
+            winner = rival
+    return winner
