@@ -31,7 +31,7 @@ LARGEST = 1e4
 
 @kernel
 def bounds(tree: np.ndarray, limits: np.ndarray, spans: np.ndarray) -> Interval:
-    """The tree's lowest and highest value, or UNBOUNDED if it has a pole. `spans` is scratch, a row a node."""
+    """The tree's lowest and highest value, or UNBOUNDED if it has a pole. `spans` is scratch."""
     for i in range(end_of(tree, 0) - 1, -1, -1):
         node = tree[i]
         if node.op == CONSTANT:

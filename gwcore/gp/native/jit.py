@@ -22,5 +22,5 @@ def inlined(function: Function) -> Function:
 
 
 def entry(function: Function) -> Function:
-    """Called from Python, and cached on disk. numba renews the cache only when the entry's own file changes."""
+    """Called from Python and cached on disk. numba renews the cache only when its own file changes."""
     return njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
