@@ -1,0 +1,204 @@
+"""District boundaries: one valid outline and one distinct name a district, in latitude and longitude."""
+
+import re
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from gwcore.errors import InputError
+from gwcore.io.limits import is_zip, open_zip
+from gwcore.io.table import Ambiguous
+
+if TYPE_CHECKING:
+    from geopandas import GeoDataFrame
+
+MOST_DISTRICTS = 5000
+SEPARATE_DEGREES = 2.5
+"""Parts with one name and no state that lie further apart than this are two districts, not islands."""
+_SUFFIXES = (".geojson", ".gpkg", ".shp", ".topojson")
+_NAME_COLUMNS = (
+    r"(district|distt?|dt|dis)(name|nm|n|na|nam)?(en|eng)?|nameofdistrict",
+    r"name2|adm(in)?2(name|en)(en)?|county(name)?|bezirk|kreis",
+    r"(shape)?name(en)?",
+)
+_STATE_COLUMNS = r"(state|st|province)(ut)?(name|nm)?|name1|adm(in)?1(name|en)(en)?"
+
+
+def is_boundaries(name: str, data: bytes) -> bool:
+    """Whether a file is boundaries, or a zip with boundaries in it."""
+    if is_zip(data):
+        return any(member.lower().endswith(_SUFFIXES) for member in open_zip(name, data).namelist())
+    if name.lower().endswith(_SUFFIXES):
+        return True
+    if not data[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):
+        return False
+    from gwcore.io.outlines import is_geojson
+
+    return is_geojson(data)
+
+
+def read_boundaries(name: str, data: bytes, column: str | None = None) -> "GeoDataFrame":
+    """The columns district and geometry, in EPSG:4326; `attrs["notes"]` says what was assumed or mended.
+
+    `column` holds the names. Where it is not given and cannot be told, Ambiguous lists the candidates.
+    Namesakes in two states become "Aurangabad (Bihar)" and "Aurangabad (Maharashtra)".
+    """
+    from gwcore.io.outlines import open_layers
+
+    notes: list[str] = []
+    layer, column = _choose(name, open_layers(name, data), column, notes)
+    layer = _in_degrees(name, layer.reset_index(drop=True))
+    names = _names(layer[column], notes)
+    shapes = _mended(layer.geometry.to_numpy(), names, notes)
+    kept = ~shapely.is_empty(shapes) & ~shapely.is_missing(shapes)
+    if lost := sorted(set(names[~kept]) - set(names[kept])):
+        notes.append(f"Left out, as they have no outline: {', '.join(lost)}.")
+    layer = layer.set_geometry(shapes, crs=layer.crs)[kept]
+    names = _tell_apart(layer, names[kept], column, notes)
+    if not 0 < names.nunique() <= MOST_DISTRICTS:
+        raise InputError(
+            f"{name} has {names.nunique():,} districts with an outline; from 1 to {MOST_DISTRICTS:,} can be "
+            "used. Export the districts of your region."
+        )
+    if names.duplicated().any():
+        notes.append(f"Parts were joined for {', '.join(names[names.duplicated()].unique())}.")
+    parts = type(layer)({"district": names}, geometry=layer.geometry.rename("geometry"))
+    districts = parts.dissolve("district", as_index=False)[["district", "geometry"]]
+    districts.attrs["notes"] = tuple(notes)
+    return districts
+
+
+def _plain(column: object) -> str:
+    return re.sub(r"[^a-z0-9]", "", str(column).lower())
+
+
+def _text_columns(layer: "GeoDataFrame") -> list[str]:
+    """Columns of words, as opposed to codes and measures."""
+    columns = layer.drop(columns=layer.geometry.name).select_dtypes(["object", "str"])
+    return [
+        key
+        for key, cells in columns.items()
+        if cells.dropna().map(lambda cell: isinstance(cell, str) and any(map(str.isalpha, cell))).mean() > 0.5
+    ]
+
+
+def _rank(column: str) -> int:
+    ranks = (rank for rank, pattern in enumerate(_NAME_COLUMNS) if re.fullmatch(pattern, _plain(column)))
+    return next(ranks, len(_NAME_COLUMNS))
+
+
+def _choose(
+    name: str, layers: dict[str, "GeoDataFrame"], column: str | None, notes: list[str]
+) -> tuple["GeoDataFrame", str]:
+    """The layer and the column of names. With several layers, a column can be given as layer/column."""
+    layers = {
+        key: layer
+        for key, layer in layers.items()
+        if layer.geom_type.str.contains("Polygon|Collection").any()
+    }
+    if not layers:
+        raise InputError(f"{name} holds no polygons. Give the districts' outlines, not points or lines.")
+    every = {
+        f"{key}/{field}" if len(layers) > 1 else str(field): (key, field)
+        for key, layer in layers.items()
+        for field in layer.columns.drop(layer.geometry.name)
+    }
+    if not every:
+        raise InputError(f"{name} gives its polygons no names. Add a column named district.")
+    if column is None:
+        words = {key: _text_columns(layer) for key, layer in layers.items()}
+        options = {label: place for label, place in every.items() if place[1] in words[place[0]]} or every
+        # Layers of finer units repeat the district's name, so the least repeated column wins a tie.
+        merit = {
+            label: (_rank(field), layers[key][field].duplicated().mean())
+            for label, (key, field) in options.items()
+        }
+        best = [label for label in options if merit[label] == min(merit.values())]
+        if len(options) == 1 or (len(best) == 1 and merit[best[0]][0] < len(_NAME_COLUMNS)):
+            column = best[0]
+            notes.append(f"District names are taken from '{column}'.")
+    else:
+        options = every
+        same = [
+            label
+            for label, (_, field) in every.items()
+            if column.casefold() in (label.casefold(), str(field).casefold())
+        ]
+        column = column if column in every else same[0] if len(same) == 1 else None
+    if column is None:
+        shown = {
+            f"{label} (such as {layers[key][field].iloc[0]})": label
+            for label, (key, field) in options.items()
+        }
+        raise Ambiguous(f"{name}: which column holds the districts' names?", "name_column", shown)
+    key, field = every[column]
+    return layers[key], field
+
+
+def _in_degrees(name: str, layer: "GeoDataFrame") -> "GeoDataFrame":
+    placed = layer.crs is not None and (layer.crs.is_geographic or layer.crs.is_projected)
+    layer = layer.to_crs(4326) if placed else layer.set_crs(4326, allow_override=True)
+    west, south, east, north = layer.total_bounds
+    if not (west >= -180.001 and east <= 360 and south >= -90.001 and north <= 90.001):
+        raise InputError(
+            f"{name}: its coordinates are not longitude and latitude, and it does not say what they are. "
+            "Include the .prj file, or export it in EPSG:4326."
+        )
+    return layer
+
+
+def _names(cells: pd.Series, notes: list[str]) -> pd.Series:
+    """Names as text, with one spelling for those that differ only in case or spaces."""
+    names = cells.convert_dtypes().astype("str").fillna("").str.split().str.join(" ").astype("str")
+    blank = names == ""
+    if blank.any():
+        names[blank] = [f"Unnamed {number + 1}" for number in range(blank.sum())]
+        notes.append(f"Polygons without a name are kept as {', '.join(names[blank])}.")
+    return names.groupby(names.str.casefold()).transform("first")
+
+
+def _mended(shapes: np.ndarray, names: pd.Series, notes: list[str]) -> np.ndarray:
+    """Valid, flat polygons. Stray points and lines are dropped from collections."""
+    shapes = shapely.force_2d(shapes)
+    invalid = ~shapely.is_valid(shapes) & ~shapely.is_missing(shapes)
+    if invalid.any():
+        shapes[invalid] = shapely.make_valid(shapes[invalid], method="structure", keep_collapsed=False)
+        notes.append(f"Outlines were mended for {', '.join(names[invalid].unique())}.")
+    areas = (shapely.GeometryType.POLYGON, shapely.GeometryType.MULTIPOLYGON)
+    for at in np.flatnonzero(~np.isin(shapely.get_type_id(shapes), areas)):
+        parts = shapely.get_parts(shapes[at])
+        shapes[at] = shapely.union_all(parts[shapely.area(parts) > 0])
+    return shapes
+
+
+def _tell_apart(layer: "GeoDataFrame", names: pd.Series, column: str, notes: list[str]) -> pd.Series:
+    """Add the state, or else the position, to a name that two districts share."""
+    states = [
+        key for key in _text_columns(layer) if key != column and re.fullmatch(_STATE_COLUMNS, _plain(key))
+    ]
+    told = names.copy()
+    shared = names[names.duplicated(keep=False)]
+    for name, rows in shared.groupby(shared).groups.items():
+        places = (
+            _names(layer.loc[rows, states[0]].ffill().bfill(), [])
+            if states
+            else _positions(layer.geometry[rows])
+        )
+        if places.nunique() > 1 and not places.str.startswith("Unnamed").any():
+            told[rows] = name + " (" + places + ")"
+    if (told != names).any():
+        notes.append(
+            f"Districts that share a name are kept apart: {', '.join(told[told != names].unique())}."
+        )
+    return told
+
+
+def _positions(shapes: pd.Series) -> pd.Series:
+    """For each shape, the centre of the group of shapes that lie near one another."""
+    groups = shapely.get_parts(
+        shapely.union_all(shapely.buffer(shapely.envelope(shapes.to_numpy()), SEPARATE_DEGREES / 2))
+    )
+    centres = [next(group for group in groups if group.intersects(shape)).centroid for shape in shapes]
+    return pd.Series([f"{centre.y:.1f}, {centre.x:.1f}" for centre in centres], shapes.index)

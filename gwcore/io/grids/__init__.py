@@ -1,0 +1,1 @@
+"""GRACE and weather grids as they are downloaded, reduced to monthly series by district."""

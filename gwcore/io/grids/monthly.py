@@ -1,0 +1,50 @@
+"""Bring district means of rain and temperature to calendar months."""
+
+import numpy as np
+import pandas as pd
+
+from gwcore.errors import InputError
+from gwcore.steps import month_number, month_start
+
+ENOUGH_DAYS = 0.9
+"""The share of a month's days without which the month is missing."""
+_MONTH_DAYS = (27, 32)
+
+
+def step_of(times: pd.DatetimeIndex) -> float | None:
+    """The shortest usual number of days between times, or None for a single time."""
+    gaps = np.diff(times.unique().sort_values()) / np.timedelta64(1, "D")
+    return float(np.quantile(gaps, 0.25, method="lower")) if len(gaps) else None
+
+
+def weather_months(
+    file: str, values: pd.DataFrame, step_days: float | None, rain: bool, daily_rate: bool
+) -> tuple[pd.DataFrame, int]:
+    """Monthly means of temperature or totals of rain, and the number of months with too few days."""
+    values = values.groupby(level=0).mean()
+    step = step_days or step_of(values.index) or (1 if daily_rate and values.index[0].day > 1 else 30)
+    monthly = step >= _MONTH_DAYS[0]
+    if (1 < step < _MONTH_DAYS[0]) or (rain and step < 1 and not daily_rate):
+        every = f"{step:g} days" if step > 1 else f"{step * 24:g} hours"
+        raise InputError(f"{file}: it has a value every {every}. Download the daily or the monthly product.")
+    if step > 360:
+        raise InputError(f"{file}: it has one value a year. Download the daily or the monthly product.")
+    by_month = values.groupby(month_start(month_number(values.index)))
+    means, counts = by_month.mean(), by_month.count()
+    days = means.index.days_in_month.to_numpy()[:, None]
+    short = (counts > 0) & (counts * step < ENOUGH_DAYS * days) & (not monthly)
+    if rain:
+        means = means.clip(lower=0) * (days if daily_rate or not monthly else 1)
+    return means.mask(short), int(short.any(axis=1).sum())
+
+
+def mean_temperature(
+    file: str, highs: pd.DataFrame | None, lows: pd.DataFrame | None
+) -> tuple[pd.DataFrame, int]:
+    """(Tmax + Tmin) / 2, in the months that have both, and the number of months that have only one."""
+    if highs is None or lows is None or highs.index.intersection(lows.index).empty:
+        raise InputError(
+            f"{file}: mean temperature needs Tmax and Tmin of the same months. "
+            f"Add the {'Tmax' if highs is None else 'Tmin'} files, in the same upload or folder."
+        )
+    return (highs + lows) / 2, len(highs.index.symmetric_difference(lows.index))

@@ -1,0 +1,105 @@
+"""Open a GeoJSON, GeoPackage or zipped shapefile, without letting it point GDAL at anything else."""
+
+import json
+import re
+import tempfile
+import warnings
+from pathlib import Path, PurePosixPath
+
+import geopandas as gpd
+import pyogrio
+from pyogrio.errors import DataLayerError, DataSourceError
+from shapely.errors import ShapelyError
+
+from gwcore.errors import InputError
+from gwcore.io.limits import check_size, is_zip, unpack
+
+_GEOPACKAGE = b"SQLite format 3\0"
+_SHAPEFILE = b"\0\0\x27\x0a"
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
+_UNREADABLE = (
+    DataLayerError,
+    DataSourceError,
+    ShapelyError,
+    RuntimeError,
+    ValueError,
+    TypeError,
+    LookupError,
+    AttributeError,
+)
+
+
+def open_layers(name: str, data: bytes) -> dict[str, gpd.GeoDataFrame]:
+    """Every layer of a file or of the files in a zip, by name."""
+    check_size(name, len(data))
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _zipped(name, data) if is_zip(data) else _single(name, data)
+    except InputError:
+        raise
+    except _UNREADABLE as error:
+        raise InputError(
+            f"{name} is not readable boundaries. Save it as GeoJSON, a GeoPackage or a zipped shapefile."
+        ) from error
+
+
+def _single(name: str, data: bytes) -> dict[str, gpd.GeoDataFrame]:
+    if data.startswith(_GEOPACKAGE):
+        return _geopackage(data)
+    if name.lower().endswith(_SHAPEFILE_PARTS):
+        raise InputError(
+            f"{name} is one part of a shapefile. Zip its .shp, .shx, .dbf and .prj files together."
+        )
+    return {PurePosixPath(name).stem: _geojson(name, data)}
+
+
+def _geojson(name: str, data: bytes) -> gpd.GeoDataFrame:
+    """Parsed here, since GDAL would follow a "crs" that is a link."""
+    content = json.loads(data)
+    if content["type"] == "Topology":
+        raise InputError(f"{name} is TopoJSON. Save it as GeoJSON, for example with QGIS or mapshaper.")
+    features = [content] if content["type"] == "Feature" else content["features"]
+    code = re.search(r"EPSG\D+(?:[\d.]+:)?(\d{4,6})\"", json.dumps(content.get("crs")), re.IGNORECASE)
+    layer = gpd.GeoDataFrame.from_features(features) if features else gpd.GeoDataFrame(geometry=[])
+    return layer.set_crs(int(code[1])) if code else layer
+
+
+def _geopackage(data: bytes) -> dict[str, gpd.GeoDataFrame]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "boundaries.gpkg")
+        path.write_bytes(data)
+        return {
+            layer: gpd.read_file(path, layer=layer) for layer, shape in pyogrio.list_layers(path) if shape
+        }
+
+
+def _zipped(name: str, data: bytes) -> dict[str, gpd.GeoDataFrame]:
+    layers: dict[str, gpd.GeoDataFrame] = {}
+    shapefiles: dict[str, dict[str, bytes]] = {}
+    for member, content in unpack(name, data):
+        path = PurePosixPath(member)
+        if path.suffix.lower() in _SHAPEFILE_PARTS:
+            shapefiles.setdefault(str(path.with_suffix("")), {})[path.suffix.lower()] = content
+        elif path.suffix.lower() in (".gpkg", ".geojson") or is_geojson(content):
+            layers |= _single(member, content)
+    return layers | {stem: _shapefile(name, parts) for stem, parts in shapefiles.items() if ".shp" in parts}
+
+
+def _shapefile(name: str, parts: dict[str, bytes]) -> gpd.GeoDataFrame:
+    """Only the known parts are written out, under fixed names."""
+    if lacking := [part for part in (".shx", ".dbf") if part not in parts]:
+        raise InputError(
+            f"{name} lacks the shapefile's {' and '.join(lacking)}. Zip all of its files together."
+        )
+    if not parts[".shp"].startswith(_SHAPEFILE):
+        raise InputError(f"{name}: its .shp file is damaged. Export the shapefile again.")
+    with tempfile.TemporaryDirectory() as folder:
+        for suffix, content in parts.items():
+            Path(folder, f"boundaries{suffix}").write_bytes(content)
+        return gpd.read_file(Path(folder, "boundaries.shp"))
+
+
+def is_geojson(data: bytes) -> bool:
+    return bool(
+        re.match(rb'(\xef\xbb\xbf)?\s*\{.*?"(Feature|FeatureCollection|Topology)"', data[:4096], re.DOTALL)
+    )
