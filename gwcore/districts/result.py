@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from gwcore.districts.settings import DistrictSettings, Method
+from gwcore.errors import InputError
 
 BASES = ("measured", "modelled", "inferred")
 """Read that round; has wells, but not read that round; has no wells."""
 
+GRACE_STATES = ("observed", "interpolated", "missing")
 RAIN_FACTORS = (0.5, 0.75, 1.0, 1.25, 1.5)
 
 
@@ -19,7 +21,7 @@ class DistrictResult:
 
     `settings` are as asked for, and `used` the same with every blank filled in. The tables' columns:
 
-    - `districts`: district, wells, area_km2, nearest_well_km, depth_m (mean over the baseline).
+    - `districts`: district, wells, area_km2, nearest_well_km (mean over its area), depth_m (baseline mean).
     - `wells`: well, district. The wells that were used.
     - `estimates`: method, district, date, season, change_m, lower, upper, basis, wells (read that
       round), grace (observed, interpolated or missing). Every method, district and round, sorted so.
@@ -48,3 +50,14 @@ class DistrictResult:
     def estimates_of(self, method: Method) -> pd.DataFrame:
         """One method's estimates, by district and date."""
         return self.estimates[self.estimates["method"] == method].drop(columns="method")
+
+
+def round_number(dates: pd.DatetimeIndex, month: str) -> int:
+    """Where the round "YYYY-MM" is among the rounds' dates."""
+    labels = list(dates.strftime("%Y-%m"))
+    if month not in labels:
+        raise InputError(
+            f"The reference '{month}' is not a round. Choose one from {labels[0]} to {labels[-1]}, "
+            "written as year and month."
+        )
+    return labels.index(month)

@@ -1,0 +1,32 @@
+"""The simple rules that an estimator has to beat."""
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from gwcore.districts.arrays import mean_of_known, ratio, season_means
+from gwcore.districts.panel import Panel
+
+NEAREST_KM = 1.0
+
+
+def neighbours(panel: Panel, targets: np.ndarray) -> np.ndarray:
+    """Other districts' wells, by inverse squared distance between the districts' centres.
+
+    In a round when none was read, each gives its latest reading of that season.
+    """
+    centres = panel.points.mean(axis=1)
+    weights = (targets[:, None] != np.arange(len(centres))) / cdist(centres[targets], centres).clip(
+        NEAREST_KM
+    ) ** 2
+    latest = pd.DataFrame(panel.change_m.T).groupby(panel.season).ffill().to_numpy().T
+    now, before = (
+        ratio(weights @ np.nan_to_num(seen), weights @ np.isfinite(seen)) for seen in (panel.change_m, latest)
+    )
+    return np.where(np.isfinite(now), now, before)
+
+
+def seasonal_mean(panel: Panel, targets: np.ndarray) -> np.ndarray:
+    """The district's own mean for the season or, without wells, the mean of the others' means."""
+    normals = season_means(panel.change_m, panel.season)
+    return np.where(np.isfinite(normals), normals, mean_of_known(normals, axis=0))[targets][:, panel.season]

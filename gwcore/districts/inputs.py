@@ -1,0 +1,91 @@
+"""Each district's monthly GRACE, temperature and rain."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gwcore.steps import month_number, month_start
+
+GRACE, TEMPERATURE, RAIN = INPUTS = ("twsa_cm", "temp_c", "rain_mm")
+LONGEST_FILL = 3
+"""Months. A longer gap in GRACE, such as the one between the missions, is left open."""
+GRACE_BASELINE = (2004, 2009)
+FEWEST_BASELINE_MONTHS = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """`values[variable][district, month]`, NaN where missing, for the variables that were given.
+
+    `months` are consecutive month numbers, and `filled` marks interpolated GRACE.
+    """
+
+    months: np.ndarray
+    values: dict[str, np.ndarray]
+    filled: np.ndarray
+
+    def at(self, variable: str, months: np.ndarray) -> np.ndarray:
+        """One variable in the given months, all NaN if it was not given."""
+        if variable not in self.values:
+            return np.full((len(self.filled), len(months)), np.nan)
+        return self.values[variable][:, months - self.months[0]]
+
+    def table(self, districts: np.ndarray) -> pd.DataFrame:
+        """The values that exist: district, date, variable, value, filled."""
+        values = np.array([self.at(variable, self.months) for variable in INPUTS]).swapaxes(0, 1)
+        district, variable, month = np.nonzero(np.isfinite(values))
+        return pd.DataFrame(
+            {
+                "district": pd.Categorical.from_codes(district, districts),
+                "date": month_start(self.months[month]),
+                "variable": pd.Categorical.from_codes(variable, INPUTS),
+                "value": values[district, variable, month],
+                "filled": self.filled[district, month] & (variable == INPUTS.index(GRACE)),
+            }
+        )
+
+
+def monthly_inputs(series: pd.DataFrame, districts: np.ndarray, first: int, last: int) -> Inputs:
+    """Inputs from a long table, over its own months and at least those from `first` to `last`."""
+    rows = series[series["variable"].isin(INPUTS) & series["district"].isin(districts)].dropna(subset="value")
+    span = np.append(month_number(rows["date"]), [first, last])
+    months = np.arange(span.min(), span.max() + 1)
+    values = {
+        variable: _by_month(part, districts, months, total=variable == RAIN)
+        for variable in INPUTS
+        if len(part := rows[rows["variable"] == variable])
+    }
+    filled = np.zeros((len(districts), len(months)), dtype=bool)
+    if GRACE in values:
+        given = _on_baseline(values[GRACE], months)
+        values[GRACE] = fill_short_gaps(given)
+        filled = np.isfinite(values[GRACE]) & np.isnan(given)
+    return Inputs(months, values, filled)
+
+
+def _by_month(rows: pd.DataFrame, districts: np.ndarray, months: np.ndarray, total: bool) -> np.ndarray:
+    cell = (
+        pd.Index(districts).get_indexer(rows["district"]) * len(months)
+        + month_number(rows["date"])
+        - months[0]
+    )
+    shape = (len(districts), len(months))
+    count = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
+    sums = np.bincount(cell, rows["value"].to_numpy(float), np.prod(shape)).reshape(shape)
+    return sums / np.where(count, count, np.nan)
+
+
+def _on_baseline(grace: np.ndarray, months: np.ndarray) -> np.ndarray:
+    """Re-centre on GRACE_BASELINE or, where the record misses it, on the whole record."""
+    years = 1970 + months // 12
+    inside = np.isfinite(grace) & (GRACE_BASELINE[0] <= years) & (years <= GRACE_BASELINE[1])
+    short = inside.sum(axis=1, keepdims=True) < FEWEST_BASELINE_MONTHS
+    return grace - pd.DataFrame(np.where(inside | short, grace, np.nan)).mean(axis=1).to_numpy()[:, None]
+
+
+def fill_short_gaps(values: np.ndarray) -> np.ndarray:
+    """Interpolate along each row, across gaps of up to LONGEST_FILL and no part of longer ones."""
+    known = pd.DataFrame(np.where(np.isfinite(values), np.arange(values.shape[1]), np.nan).T)
+    gap = (known.bfill() - known.ffill() - 1).to_numpy().T
+    return np.where(gap <= LONGEST_FILL, pd.DataFrame(values.T).interpolate().to_numpy().T, np.nan)

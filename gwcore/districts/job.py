@@ -1,0 +1,174 @@
+"""A whole district study: both methods, their tests and their bands."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+from scipy.spatial import KDTree
+
+from gwcore.districts import cgrnn, default, validation
+from gwcore.districts.arrays import mean_of_known, ratio
+from gwcore.districts.bands import NORMAL_WIDTH, Estimate, sampling_error, stretch
+from gwcore.districts.inputs import GRACE
+from gwcore.districts.notes import notes_on
+from gwcore.districts.panel import Panel, build_panel
+from gwcore.districts.places import areas_km2
+from gwcore.districts.result import BASES, GRACE_STATES, RAIN_FACTORS, DistrictResult, round_number
+from gwcore.districts.rounds import PRE_MONSOON
+from gwcore.districts.settings import METHODS, DistrictSettings
+from gwcore.errors import InputError
+from gwcore.network import Network
+from gwcore.steps import month_start
+
+Progress = Callable[[float, str], None]
+
+
+def estimate_districts(
+    network: Network,
+    series: pd.DataFrame,
+    boundaries: gpd.GeoDataFrame,
+    settings: DistrictSettings = DistrictSettings(),
+    progress: Progress | None = None,
+) -> DistrictResult:
+    """Estimate every district in every round.
+
+    `series` has the columns district, date, variable and value, with the boundaries' names.
+    """
+    report: Progress = progress or (lambda share, doing: None)
+    report(0, "Lining up wells and weather")
+    boundaries = boundaries.sort_values("district")
+    panel = build_panel(network, series, boundaries, settings)
+    used = _filled_in(settings, panel)
+    in_baseline = _baseline_rounds(panel, settings.baseline or _years_read(panel))
+    correlations = cgrnn.correlations(panel)
+    weights = cgrnn.donor_weights(correlations["mean"], panel.donors)
+
+    by_district = validation.leave_out_districts(
+        panel, weights, lambda share: report(0.1 + 0.5 * share, "Leaving out each district")
+    )
+    report(0.7, "Leaving out the latest years")
+    by_year = validation.leave_out_years(panel)
+    tests = {"districts": by_district, "years": by_year, "rounds": validation.leave_out_rounds(panel)}
+    held_out, scores = validation.tabulate(panel, tests)
+
+    report(0.85, "Estimating every district")
+    published, published_response = cgrnn.estimate(panel, weights)
+    found = {
+        "default": default.estimate(panel, np.arange(len(panel.districts))),
+        "cgrnn": Estimate(published, np.full_like(published, validation.cgrnn_error(panel))),
+    }
+    change, half_width = np.array(
+        [_banded(panel, found[name], by_district.get(name), by_year.get(name)) for name in METHODS]
+    ).swapaxes(0, 1)
+    datum = change[..., in_baseline].mean(axis=-1, keepdims=True)
+    areas = areas_km2(boundaries)
+    return DistrictResult(
+        settings=settings,
+        used=used,
+        districts=_district_table(panel, weights, datum[0, :, 0], areas),
+        wells=pd.DataFrame({"well": panel.wells.names, "district": panel.districts[panel.wells.district]}),
+        estimates=_estimate_table(panel, change - datum, half_width),
+        held_out=held_out,
+        scores=scores,
+        correlations=_correlation_table(panel, correlations),
+        series=panel.inputs.table(panel.districts),
+        rain_response_m=np.reshape(
+            [default.rain_response(panel), published_response], (-1, len(RAIN_FACTORS))
+        ).astype(np.float32),
+        notes=notes_on(panel, network, areas),
+    )
+
+
+def _years_read(panel: Panel) -> tuple[int, int]:
+    years = panel.years[panel.counts.any(axis=0)]
+    return int(years[0]), int(years[-1])
+
+
+def _baseline_rounds(panel: Panel, baseline: tuple[int, int]) -> np.ndarray:
+    inside = (baseline[0] <= panel.years) & (panel.years <= baseline[1])
+    if not inside.any():
+        raise InputError(
+            f"The baseline {baseline[0]} to {baseline[1]} holds no round. "
+            f"Choose years from {panel.years[0]} to {panel.years[-1]}."
+        )
+    return inside
+
+
+def _filled_in(settings: DistrictSettings, panel: Panel) -> DistrictSettings:
+    read = panel.months[panel.counts.any(axis=0)]
+    pre_monsoon = read[read % 12 + 1 == panel.rounds.get(PRE_MONSOON, 0)]
+    reference = settings.reference or f"{month_start([*pre_monsoon, *read])[0]:%Y-%m}"
+    round_number(month_start(panel.months), reference)
+    return replace(
+        settings,
+        period=(int(panel.years[0]), int(panel.years[-1])),
+        baseline=settings.baseline or _years_read(panel),
+        reference=reference,
+        rounds=panel.rounds,
+    )
+
+
+def _basis(panel: Panel) -> np.ndarray:
+    """Each district and round's place in BASES."""
+    return np.where(panel.counts > 0, 0, np.where(panel.counts.any(axis=1, keepdims=True), 1, 2))
+
+
+def _banded(
+    panel: Panel, estimate: Estimate, by_district: validation.Trial | None, by_year: validation.Trial | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The change and its band's half-width. Where wells were read, they speak for themselves."""
+    modelled, inferred = (
+        stretch(trial.misses) if trial else NORMAL_WIDTH for trial in (by_year, by_district)
+    )
+    widths = [NORMAL_WIDTH * sampling_error(panel), modelled * estimate.error_m, inferred * estimate.error_m]
+    return np.where(panel.counts > 0, panel.change_m, estimate.change_m), np.choose(_basis(panel), widths)
+
+
+def _estimate_table(panel: Panel, change: np.ndarray, half_width: np.ndarray) -> pd.DataFrame:
+    method, district, step = np.indices(change.shape).reshape(3, -1)
+    filled = panel.inputs.filled[:, panel.months - panel.inputs.months[0]]
+    grace = np.where(np.isnan(panel.inputs.at(GRACE, panel.months)), 2, filled)
+    return pd.DataFrame(
+        {
+            "method": pd.Categorical.from_codes(method, METHODS),
+            "district": panel.districts[district],
+            "date": month_start(panel.months[step]),
+            "season": pd.Categorical.from_codes(panel.season[step], list(panel.rounds)),
+            "change_m": change.ravel(),
+            "lower": (change - half_width).ravel(),
+            "upper": (change + half_width).ravel(),
+            "basis": pd.Categorical.from_codes(_basis(panel)[district, step], BASES),
+            "wells": panel.counts[district, step].astype(int),
+            "grace": pd.Categorical.from_codes(grace[district, step], GRACE_STATES),
+        }
+    )
+
+
+def _district_table(panel: Panel, weights: np.ndarray, datum: np.ndarray, areas: np.ndarray) -> pd.DataFrame:
+    own = panel.depth_m - datum
+    borrowed = ratio(weights @ np.nan_to_num(own[panel.donors]), weights @ np.isfinite(own[panel.donors]))
+    wells = np.bincount(panel.wells.district, minlength=len(panel.districts))
+    return pd.DataFrame(
+        {
+            "district": panel.districts,
+            "wells": wells,
+            "area_km2": areas,
+            "nearest_well_km": mean_of_known(KDTree(panel.wells.place).query(panel.points)[0])[:, 0],
+            "depth_m": np.where(wells > 0, own, borrowed),
+        }
+    )
+
+
+def _correlation_table(panel: Panel, correlations: dict[str, np.ndarray]) -> pd.DataFrame:
+    r = np.array(list(correlations.values()), dtype=np.float32)
+    variable, district, donor = np.indices(r.shape).reshape(3, -1)
+    return pd.DataFrame(
+        {
+            "variable": pd.Categorical.from_codes(variable, list(correlations)),
+            "district": pd.Categorical.from_codes(district, panel.districts),
+            "donor": pd.Categorical.from_codes(donor, panel.districts[panel.donors]),
+            "r": r.ravel(),
+        }
+    )

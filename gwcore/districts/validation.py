@@ -1,0 +1,162 @@
+"""Tests on wells that the method was not shown: whole districts, and the latest years."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gwcore import metrics
+from gwcore.districts import baselines, cgrnn, default
+from gwcore.districts.arrays import mean_of_known
+from gwcore.districts.bands import Estimate, stretch
+from gwcore.districts.inputs import GRACE
+from gwcore.districts.panel import Panel
+from gwcore.steps import month_start
+
+MOST_FOLDS, FEWEST_FOLDS = 40, 5
+WELLS_REFITTED = 60_000
+"""Districts are left out one at a time until folds × wells would pass this; then several at a time."""
+YEARS_HIDDEN, YEAR_FOLDS, FEWEST_TRAINING_YEARS = 2, 3, 5
+FEWEST_SCORED = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """One method in one test. Arrays are [district, round], NaN where nothing was held out."""
+
+    observed: np.ndarray
+    predicted: np.ndarray
+    error_m: np.ndarray
+
+    @property
+    def misses(self) -> np.ndarray:
+        """Errors as multiples of the error that the method expected."""
+        return (self.observed - self.predicted) / self.error_m
+
+
+Trials = dict[str, Trial]
+
+
+def cgrnn_error(panel: Panel) -> float:
+    """The CGRNN has no error model, so its band is equally wide everywhere: this is only its unit."""
+    return float(np.sqrt(np.nanmean(panel.change_m**2))) or 1.0
+
+
+def _attempts(panel: Panel, targets: np.ndarray) -> dict[str, Estimate]:
+    no_band = np.full((len(targets), len(panel.months)), np.nan)
+    found = {"default": default.estimate(panel, targets)}
+    if GRACE in panel.inputs.values:
+        found["without_grace"] = default.estimate(panel.without_input(GRACE), targets)
+    return found | {
+        "neighbours": Estimate(baselines.neighbours(panel, targets), no_band),
+        "seasonal_mean": Estimate(baselines.seasonal_mean(panel, targets), no_band),
+    }
+
+
+def _record(trials: Trials, found: dict[str, Estimate], rows: np.ndarray, observed: np.ndarray) -> None:
+    """Enter the estimates of the districts `rows`, wherever `observed` (all districts) has a value."""
+    held_out = np.isfinite(observed[rows])
+    for method, estimate in found.items():
+        trial = trials.setdefault(method, Trial(*np.full((3, *observed.shape), np.nan)))
+        for store, values in zip(
+            vars(trial).values(), (observed[rows], estimate.change_m, estimate.error_m), strict=True
+        ):
+            store[rows] = np.where(held_out, values, store[rows])
+
+
+def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[float], None]) -> Trials:
+    """Refit without each district's wells in turn, and estimate it.
+
+    Change has no datum, so the estimate is given the same mean as the wells over the rounds read.
+    """
+    donors, trials = panel.donors, Trials()
+    if len(donors) < 2:
+        return trials
+    folds = min(len(donors), int(np.clip(WELLS_REFITTED // len(panel.wells.names), FEWEST_FOLDS, MOST_FOLDS)))
+    for fold in range(folds):
+        hidden = donors[fold::folds]
+        _record(trials, _attempts(panel.without_districts(hidden), hidden), hidden, panel.change_m)
+        progress((fold + 1) / folds)
+    published = cgrnn.from_other_districts(panel, donors, weights)[:, 0]
+    _record(trials, {"cgrnn": Estimate(published, np.array(cgrnn_error(panel)))}, donors, panel.change_m)
+    for trial in trials.values():
+        trial.predicted[:] += mean_of_known(trial.observed - trial.predicted)
+    return trials
+
+
+def leave_out_years(panel: Panel) -> Trials:
+    """Hide every reading from some year on, and estimate the next two years. Repeat further back."""
+    years, trials = np.unique(panel.years[panel.counts.any(axis=0)]), Trials()
+    starts = years[::-1][YEARS_HIDDEN - 1 :: YEARS_HIDDEN][:YEAR_FOLDS]
+    for start in [year for year in starts if (years < year).sum() >= FEWEST_TRAINING_YEARS] or years[-1:]:
+        earlier = panel.without_rounds(panel.years >= start)
+        if not len(earlier.donors):
+            continue
+        tested = (start <= panel.years) & (panel.years < start + YEARS_HIDDEN)
+        same_datum = panel.change_m + mean_of_known(earlier.change_m - panel.change_m)
+        found = _attempts(earlier, earlier.donors)
+        found["cgrnn"] = Estimate(cgrnn.from_own_wells(earlier)[:, 0], np.array(cgrnn_error(panel)))
+        _record(trials, found, earlier.donors, np.where(tested, same_datum, np.nan))
+    return trials
+
+
+def leave_out_rounds(panel: Panel) -> Trials:
+    """The paper's test of each district's own GRNN."""
+    predicted = cgrnn.later_rounds(panel)
+    return {"grnn": Trial(panel.change_m, predicted, np.full_like(predicted, np.nan))}
+
+
+def _half_widths(trial: Trial) -> np.ndarray:
+    """Bands stretched to other districts' errors, so that their coverage is held out as well."""
+    misses = trial.misses
+    fold = np.cumsum(np.isfinite(misses).any(axis=1)) % MOST_FOLDS
+    stretches = np.array([stretch(misses[fold != own]) for own in range(fold.max() + 1)])
+    return stretches[fold, None] * trial.error_m
+
+
+def tabulate(panel: Panel, tests: dict[str, Trials]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The held-out predictions, and their scores by district."""
+    tables, scores = [], []
+    for test, trials in tests.items():
+        for method, trial in trials.items():
+            half = _half_widths(trial)
+            columns = {
+                "observed": trial.observed,
+                "predicted": trial.predicted,
+                "lower": trial.predicted - half,
+                "upper": trial.predicted + half,
+            }
+            scored = np.isfinite(trial.observed - trial.predicted)
+            row, step = np.nonzero(scored)
+            keys = {
+                "test": test,
+                "method": method,
+                "district": panel.districts[row],
+                "date": month_start(panel.months[step]),
+            }
+            tables.append(pd.DataFrame(keys | {name: values[scored] for name, values in columns.items()}))
+            scores += [
+                (
+                    test,
+                    method,
+                    panel.districts[row],
+                    *_scores(*(values[row, scored[row]] for values in columns.values())),
+                )
+                for row in np.flatnonzero(scored.sum(axis=1) >= FEWEST_SCORED)
+            ]
+    names = ["test", "method", "district", "rounds", "nse", "r2", "rmse_m", "coverage"]
+    held_out = pd.concat(tables, ignore_index=True).astype(dict.fromkeys(names[:3], "category"))
+    return held_out, pd.DataFrame(scores, columns=names)
+
+
+def _scores(
+    observed: np.ndarray, predicted: np.ndarray, lower: np.ndarray, upper: np.ndarray
+) -> tuple[float, ...]:
+    return (
+        len(observed),
+        metrics.nse(observed, predicted),
+        metrics.cc(observed, predicted) ** 2,
+        metrics.rmse(observed, predicted),
+        metrics.coverage(observed, lower, upper),
+    )
