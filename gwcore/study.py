@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 
@@ -14,6 +15,7 @@ from gwcore.io.assemble import assemble
 from gwcore.io.names import Match, match_names
 from gwcore.io.table import Choices, Table
 from gwcore.network import LEVELS, Network
+from gwcore.wells.batch import model_wells
 from gwcore.wells.result import Failure, WellResult
 from gwcore.wells.scenario import Scenario
 from gwcore.wells.settings import Settings
@@ -21,6 +23,7 @@ from gwcore.wells.status import status
 
 Progress = Callable[[float, str], None]
 DISTRICT_VARIABLES = ("twsa_cm", "rain_mm", "temp_c")
+_STATUS: WeakKeyDictionary[Network, pd.DataFrame] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +95,14 @@ class Study:
         """Set the districts' outlines from GeoJSON, a GeoPackage or a zipped shapefile."""
         from gwcore.io.boundaries import read_boundaries
 
-        return replace(self, boundaries=read_boundaries(name, data, column), districts=None)
+        boundaries = read_boundaries(name, data, column)
+        grids = [table.name for table in self.tables if table.name not in self.originals]
+        if grids and not boundaries.equals(self.boundaries):
+            raise InputError(
+                f"{name}: {', '.join(grids)} were averaged over other boundaries. "
+                "Remove them from the study, then add them again with the new boundaries."
+            )
+        return replace(self, boundaries=boundaries, districts=None)
 
     def without(self, name: str) -> "Study":
         """Take a file out of the study."""
@@ -127,7 +137,9 @@ class Study:
     @property
     def status(self) -> pd.DataFrame:
         """How each well stands, worst first. It needs no model."""
-        return status(self.network)
+        if self.network not in _STATUS:
+            _STATUS[self.network] = status(self.network)
+        return _STATUS[self.network]
 
     def settings_for(self, well: str) -> Settings:
         """The settings chosen for a well, or the defaults."""
@@ -160,6 +172,10 @@ class Study:
         """Keep one well's result, and the settings that made it."""
         return self.with_settings(result.well, result.settings).with_outcomes([result])
 
+    def with_models(self, jobs: int | None = None, scheduler: str | None = None) -> "Study":
+        """Model every well that still needs it, on all cores or on a Dask cluster."""
+        return self.with_outcomes(model_wells(self.network, self.unmodelled(), jobs, scheduler))
+
     def unmodelled(self) -> dict[str, Settings]:
         """The wells that have no outcome for their chosen settings yet."""
         chosen = {well: self.settings_for(well) for well in self.network.wells if well not in self.failures}
@@ -169,21 +185,26 @@ class Study:
     # Districts
 
     def _district_series(self) -> pd.DataFrame:
-        readings = self.network.readings
-        apart = [table.readings for table in self.tables if not table.readings["variable"].isin(LEVELS).any()]
-        sites = {site for rows in apart for site in rows["site"].unique()}
-        wanted = (
-            readings["used"] & readings["site"].isin(sites) & readings["variable"].isin(DISTRICT_VARIABLES)
-        )
-        return readings[wanted]
+        """The weather and GRACE readings of files that hold no wells."""
+        sites = {site for table in self.tables if not _has_wells(table) for site in table.sites.index}
+        rows = self.network.readings
+        return rows[rows["used"] & rows["site"].isin(sites) & rows["variable"].isin(DISTRICT_VARIABLES)]
 
     @cached_property
     def matches(self) -> tuple[Match, ...]:
         """Each district name in the files, and the outline that it is taken to mean."""
         if self.boundaries is None:
             return ()
-        names = {*self.network.sites["district"].dropna(), *self._district_series()["site"].unique()}
-        return match_names(sorted(names), list(self.boundaries["district"]), self.confirmed_names)
+        districts = list(self.boundaries["district"])
+        matches: dict[str, Match] = {}
+        for table in self.tables:
+            names = set(table.sites["district"].dropna())
+            if not _has_wells(table) and table.readings["variable"].isin(DISTRICT_VARIABLES).any():
+                names |= set(table.sites.index)
+            matches = {
+                m.name: m for m in match_names(sorted(names), districts, self.confirmed_names)
+            } | matches
+        return tuple(matches[name] for name in sorted(matches))
 
     def with_names(self, confirmed: Mapping[str, str]) -> "Study":
         """Say which district each name means; "" means none."""
@@ -210,3 +231,7 @@ class Study:
             progress,
         )
         return replace(self, district_settings=settings, districts=result)
+
+
+def _has_wells(table: Table) -> bool:
+    return bool(table.readings["variable"].isin(LEVELS).any())

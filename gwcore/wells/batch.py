@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from gwcore.errors import InputError
+from gwcore.gp.front import Progress
 from gwcore.network import Network, Well
 from gwcore.wells.result import Failure, WellResult
 from gwcore.wells.settings import Settings
@@ -20,12 +21,12 @@ QUEUED_A_WORKER = 3
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
-def attempt(well: Well, settings: Settings) -> Outcome:
+def attempt(well: Well, settings: Settings, watch: Callable[[Progress], bool] | None = None) -> Outcome:
     """One well's result, or the reason why it has none. No well stops the others."""
     from gwcore.wells.job import model_well
 
     try:
-        return model_well(well, settings)
+        return model_well(well, settings, watch)
     except InputError as error:
         return Failure(well.name, well.fingerprint, str(error))
     except Exception as error:

@@ -1,6 +1,5 @@
 """How each well stands against its own past. No model is needed."""
 
-from functools import lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -21,7 +20,6 @@ SPARK_YEARS = 10
 WELLS_AT_ONCE = 2000
 
 
-@lru_cache(maxsize=2)
 def status(network: Network) -> pd.DataFrame:
     """A row a well, worst first. Changes and trends are positive where the water is higher.
 

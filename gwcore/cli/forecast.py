@@ -1,0 +1,117 @@
+"""`gwcore forecast`: model every well, in a run that can be stopped and resumed."""
+
+import shutil
+import time
+import uuid
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gwcore import studyfile
+from gwcore.cli.output import note, write_files
+from gwcore.errors import CannotModel, InputError
+from gwcore.gp.settings import Evolution
+from gwcore.loading import open_files
+from gwcore.report.tables import csv_files, well_tables
+from gwcore.study import Study
+from gwcore.wells.batch import Outcome, Tally, model_wells
+from gwcore.wells.result import WellResult
+from gwcore.wells.settings import Settings
+
+UNFINISHED = ".gwcore-unfinished"
+CHECKPOINT_S = 2.0
+REASONS_SHOWN = 10
+
+
+@click.command("forecast")
+@click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Folder for the tables."
+)
+@click.option(
+    "--calibrate-until",
+    type=click.DateTime(["%Y-%m"]),
+    metavar="YYYY-MM",
+    help="Last month of calibration. Default: after 70% of each record.",
+)
+@click.option("--engine", type=click.Choice(["native", "gplearn"]), help="Default: native.")
+@click.option("--seed", type=click.IntRange(0, 2**31 - 1), help="Default: 0.")
+@click.option("--jobs", type=click.IntRange(1), help="Worker processes. Default: one a core.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option(
+    "--save", type=click.Path(dir_okay=False, path_type=Path), help="Also save the study to this file."
+)
+def command(
+    files: tuple[Path, ...],
+    out: Path,
+    jobs: int | None,
+    scheduler: str | None,
+    save: Path | None,
+    **asked: Any,
+) -> None:
+    """Forecast every well in FILES: tables of levels, weather and coordinates, or a saved study.
+
+    Run again with the same --out, an interrupted run carries on where it stopped.
+    """
+    study = open_files(*files)
+    for table in study.tables:
+        note(*(f"{table.name}: {assumed}" for assumed in table.notes))
+    if not study.network.wells:
+        raise InputError(f"No water levels in {', '.join(map(str, files))}. Add a file of depths or heads.")
+    study = replace(
+        study, settings={well: _settings(study.settings_for(well), **asked) for well in study.network.wells}
+    )
+    study = _model(replace(study, failures={}), out / UNFINISHED, jobs, scheduler)
+
+    reasons = [f"{well}: {failure.reason}" for well, failure in sorted(study.failures.items())]
+    if not study.results:
+        raise CannotModel("\n".join(["No well could be modelled.", *reasons[:REASONS_SHOWN]]))
+    write_files(out, csv_files(well_tables(study)))
+    if save:
+        studyfile.save(study, save)
+    shutil.rmtree(out / UNFINISHED, ignore_errors=True)
+    note(
+        *reasons[:REASONS_SHOWN],
+        f"Modelled {len(study.results):,} of {len(study.network.wells):,} wells into {out}.",
+    )
+    if reasons:
+        note("wells.csv gives the reason for each of the others.")
+
+
+def _settings(stored: Settings, calibrate_until: Any, engine: Any, seed: int | None) -> Settings:
+    """A well's stored settings, changed by the options that were given."""
+    return replace(
+        stored,
+        calibrate_until=f"{calibrate_until:%Y-%m}" if calibrate_until else stored.calibrate_until,
+        evolution=stored.evolution if engine in (None, stored.evolution.engine) else Evolution(engine=engine),
+        seed=stored.seed if seed is None else seed,
+    )
+
+
+def _model(study: Study, folder: Path, jobs: int | None, scheduler: str | None) -> Study:
+    """Model what is left to do, saving results to `folder` every few seconds as small study files."""
+    saved = [
+        result
+        for part in folder.glob(f"*{studyfile.SUFFIX}")
+        for result in studyfile.load(part).results.values()
+    ]
+    study = study.with_outcomes(
+        result for result in saved if result.settings == study.settings_for(result.well)
+    )
+    wanted = study.unmodelled()
+    if done := len(study.network.wells) - len(wanted):
+        note(f"{done:,} wells are already modelled.")
+
+    outcomes: list[Outcome] = []
+    tally, kept, kept_at = Tally(len(wanted)), 0, time.monotonic()
+    for outcome in model_wells(study.network, wanted, jobs, scheduler):
+        outcomes.append(outcome)
+        tally.count()
+        if time.monotonic() - kept_at > CHECKPOINT_S:
+            results = {fresh.well: fresh for fresh in outcomes[kept:] if isinstance(fresh, WellResult)}
+            studyfile.save(Study(results=results), folder / f"{uuid.uuid4().hex}{studyfile.SUFFIX}")
+            kept, kept_at = len(outcomes), time.monotonic()
+            note(tally.text())
+    return study.with_outcomes(outcomes)

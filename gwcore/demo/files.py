@@ -1,0 +1,81 @@
+"""The files that a hydrologist in a simulated Uttarakhand would bring."""
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from gwcore.demo import hydrology
+from gwcore.demo.hydrology import MONTHS
+from gwcore.io.boundaries import read_boundaries
+from gwcore.io.csvout import to_csv
+from gwcore.paths import DATA
+
+OUTLINES = DATA / "uttarakhand_districts.geojson"
+SEED = 5
+WELLS = {"Dehradun": 11, "Haridwar": 10, "Udham Singh Nagar": 10, "Nainital": 6, "Champawat": 3}
+DECLINE_M_A_YEAR = {"Haridwar": 0.04, "Udham Singh Nagar": 0.08}
+ROUNDS = MONTHS.month.isin([1, 5, 8, 11]) & (MONTHS.year >= 2003)
+GRACE_MONTHS = (MONTHS >= "2002-04") & ~((MONTHS >= "2017-07") & (MONTHS <= "2018-05"))
+KM_A_DEGREE = 111
+
+
+def generate(seed: int = SEED) -> dict[str, bytes]:
+    """Boundaries, wells, district weather and GRACE, by file name."""
+    rng = np.random.default_rng(seed)
+    outlines = read_boundaries(OUTLINES.name, OUTLINES.read_bytes()).set_index("district").geometry
+    lon, lat = shapely.get_coordinates(shapely.centroid(outlines.to_numpy())).T
+    rain, temperature = hydrology.weather(rng, lon * KM_A_DEGREE * 0.87, lat * KM_A_DEGREE)
+    soil, recharge = hydrology.soil(rain, temperature)
+    wells = [
+        _well(rng, district, number, outlines[district], recharge[outlines.index.get_loc(district)])
+        for district, count in WELLS.items()
+        for number in range(1, count + 1)
+    ]
+    cells = pd.MultiIndex.from_product([outlines.index, MONTHS])
+    weather = pd.DataFrame({"rain_mm": rain.ravel(), "temp_c": temperature.ravel()}, cells)
+    grace = pd.DataFrame({"twsa_cm": _grace(rng, soil, recharge).ravel()}, cells).dropna()
+    return {
+        OUTLINES.name: OUTLINES.read_bytes(),
+        "synthetic_wells.csv": to_csv(pd.concat(wells)).encode(),
+        "synthetic_weather.csv": to_csv(weather.round(1).reset_index()).encode(),
+        "synthetic_grace.csv": to_csv(grace.round(1).reset_index()).encode(),
+    }
+
+
+def _well(
+    rng: np.random.Generator, district: str, number: int, outline: shapely.Geometry, recharge_mm: np.ndarray
+) -> pd.DataFrame:
+    """A district's first two wells are read monthly, and the second of them is pumped."""
+    spots = rng.uniform(outline.bounds[:2], outline.bounds[2:], (200, 2))
+    lon, lat = spots[shapely.contains_xy(outline.buffer(-0.02), *spots.T)][0].round(4)
+    monthly, pumped = number <= 2, number == 2
+    pumping = hydrology.pumping(rng).round(-1) if pumped else np.full(len(MONTHS), np.nan)
+    local_mm = recharge_mm * rng.lognormal(0, 0.15, len(MONTHS))
+    depth = hydrology.store(rng.normal(0, 0.45, len(MONTHS)), 8) + rng.normal(
+        0, 0.05 if monthly else 0.15, len(MONTHS)
+    )
+    depth -= rng.lognormal(0, 0.3) * hydrology.rise_m(local_mm, rng.uniform(2, 5))
+    if pumped:
+        depth += hydrology.drawdown_m(pumping)
+    else:
+        depth += DECLINE_M_A_YEAR.get(district, 0) * rng.uniform(0.3, 1.5) * np.arange(len(MONTHS)) / 12
+    depth += rng.uniform(1.5, 14) - depth.min()
+
+    missed = rng.random(len(MONTHS)) < 0.04
+    missed[-1] = False
+    outage = rng.integers(len(MONTHS))
+    missed[outage : outage + rng.integers(12)] = True
+    depth[missed | ~(monthly | ROUNDS)] = np.nan
+    place = {"well": f"{district} {number:02}", "district": district, "lat": lat, "lon": lon}
+    rows = pd.DataFrame(place | {"date": MONTHS, "depth_m": depth.round(2), "pumping_m3": pumping})
+    return rows.dropna(subset=["depth_m", "pumping_m3"], how="all")
+
+
+def _grace(rng: np.random.Generator, soil_mm: np.ndarray, recharge_mm: np.ndarray) -> np.ndarray:
+    """Storage as the satellites see it: blurred over the whole region, noisy, with lost months."""
+    own_cm = soil_mm / 10 + 5 * np.array([hydrology.rise_m(place, 3) for place in recharge_mm])
+    seen = (
+        0.85 * own_cm.mean(axis=0) + 0.15 * own_cm - 0.25 * hydrology.YEAR + rng.normal(0, 1.5, len(MONTHS))
+    )
+    seen -= seen[:, (MONTHS.year >= 2004) & (MONTHS.year <= 2009)].mean(axis=1, keepdims=True)
+    return np.where(GRACE_MONTHS & (rng.random(len(MONTHS)) > 0.06), seen, np.nan)

@@ -1,0 +1,104 @@
+"""A study's results as plain tables, and those as CSV files, a workbook and GIS layers."""
+
+import io
+import json
+import zipfile
+
+import pandas as pd
+
+from gwcore.districts.settings import Method
+from gwcore.io.csvout import to_csv
+from gwcore.report.summary import well_table
+from gwcore.study import Study
+
+DECIMALS = 5
+SHEET_ROWS = 1_048_575
+WELL_TABLES = ("validation", "outlook", "equations", "scores")
+
+
+def well_tables(study: Study) -> dict[str, pd.DataFrame]:
+    """The status of every well, and the tables of the modelled ones, in the wells' order."""
+    tables = (
+        {"wells": well_table(study).drop(columns="sparkline").reset_index()} if study.network.wells else {}
+    )
+    results = {well: study.results[well] for well in study.network.wells if well in study.results}
+    for name in WELL_TABLES if results else ():
+        parts = {well: getattr(result, name) for well, result in results.items()}
+        tables[name] = pd.concat(parts, names=["well"]).reset_index("well").reset_index(drop=True)
+    return {name: _labelled(study, table) for name, table in tables.items()}
+
+
+def district_tables(study: Study, method: Method = "default") -> dict[str, pd.DataFrame]:
+    """One method's district estimates, and the scores of all methods."""
+    if study.districts is None:
+        return {}
+    tables = {"estimates": study.districts.estimates_of(method), "district_scores": study.districts.scores}
+    return {name: _labelled(study, table) for name, table in tables.items()}
+
+
+def all_tables(study: Study, method: Method = "default") -> dict[str, pd.DataFrame]:
+    """Every table that the study has results for."""
+    return well_tables(study) | district_tables(study, method)
+
+
+def _labelled(study: Study, table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(data="synthetic") if study.synthetic else table
+
+
+def csv_files(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
+    """Each table as CSV, by file name."""
+    return {f"{name}.csv": to_csv(table, DECIMALS) for name, table in tables.items()}
+
+
+def geojson_files(study: Study, method: Method = "default") -> dict[str, str]:
+    """The wells as points with their status, and the districts with a column of change for each round."""
+    import geopandas
+
+    layers = {}
+    wells = well_table(study).drop(columns="sparkline").dropna(subset=["lat", "lon"]).reset_index()
+    if len(wells):
+        layers["wells"] = geopandas.GeoDataFrame(
+            wells, geometry=geopandas.points_from_xy(wells["lon"], wells["lat"])
+        )
+    if study.districts and study.boundaries is not None:
+        rounds = study.districts.estimates_of(method).pivot(
+            index="district", columns="date", values="change_m"
+        )
+        rounds.columns = rounds.columns.strftime("change_m_%Y_%m")
+        facts = study.districts.districts.set_index("district").join(rounds)
+        layers["estimates"] = study.boundaries.join(facts, on="district")
+    return {f"{name}.geojson": _geojson(_labelled(study, layer)) for name, layer in layers.items()}
+
+
+def _geojson(layer: pd.DataFrame) -> str:
+    features = layer.round(DECIMALS).to_geo_dict(drop_id=True)
+    return json.dumps(features, ensure_ascii=False, default=lambda date: f"{date:%Y-%m-%d}")
+
+
+def zipped(files: dict[str, str]) -> bytes:
+    """Text files as one zip."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def workbook(tables: dict[str, pd.DataFrame]) -> bytes:
+    """A sheet a table, continued on more sheets past Excel's last row. Text is never a formula."""
+    import xlsxwriter
+
+    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd", "nan_inf_to_errors": True}
+    with xlsxwriter.Workbook(buffer := io.BytesIO(), options) as book:
+        bold = book.add_format({"bold": True})
+        for name, table in tables.items():
+            for part, start in enumerate(range(0, len(table), SHEET_ROWS)):
+                sheet = book.add_worksheet(f"{name} {part + 1}" if part else name)
+                sheet.add_write_handler(str, type(sheet).write_string)
+                sheet.freeze_panes(1, 1)
+                sheet.set_column(0, table.shape[1], 18)
+                sheet.write_row(0, 0, table.columns, bold)
+                rows = table.iloc[start : start + SHEET_ROWS]
+                cells = rows.round({name: DECIMALS for name in rows.select_dtypes(float)}).astype(object)
+                for number, row in enumerate(cells.where(rows.notna(), None).to_numpy().tolist(), 1):
+                    sheet.write_row(number, 0, row)
+    return buffer.getvalue()

@@ -1,0 +1,65 @@
+"""The network, worst first."""
+
+import pandas as pd
+import streamlit as st
+from streamlit_folium import st_folium
+
+from gwcore.charts.network import STATUS_COLOURS, network_map
+from gwcore.report import summary
+from gwcore.report.templates import render
+from gwcore.ui import state
+from gwcore.ui.well_list import open_well, well_list
+from gwcore.ui.widgets import dead_end, finding, heading, plain
+
+MAP_HEIGHT = 320
+
+
+def model_all_button() -> None:
+    space, left = state.workspace(), len(study.unmodelled())
+    if left and not (space.batch and space.batch.running):
+        st.button(
+            "Model all wells",
+            on_click=space.model_all,
+            type="primary",
+            icon=":material/play_arrow:",
+            help=f"Gives an outlook to the {left:,} wells that have none. You can keep working meanwhile.",
+        )
+
+
+def well_map(placed: pd.DataFrame) -> None:
+    drawn = network_map(placed, study.boundaries, study.synthetic)
+    clicked = st_folium(
+        drawn,
+        key="wells-map",
+        height=MAP_HEIGHT,
+        use_container_width=True,
+        returned_objects=["last_active_drawing"],
+    )
+    if dot := clicked["last_active_drawing"]:
+        open_well(dot["properties"]["well"])
+
+
+study = state.study()
+row = heading("Overview")
+if not study.network.wells:
+    dead_end("This study has no wells yet.")
+with row:
+    model_all_button()
+if (batch := state.workspace().batch) and batch.error:
+    st.error(plain(f"Modelling stopped early, and what was done is kept. {batch.error}"))
+
+with st.spinner("Ranking the wells…"):
+    table = state.memo("well_table", (study,), lambda: summary.well_table(study))
+finding(summary.status_finding(table))
+
+placed = table.dropna(subset=["lat", "lon"])
+on_map, beside = st.columns([6, 5], gap="medium") if len(placed) else (None, st.container())
+with beside:
+    facts = [say(table) for say in (summary.trend_finding, summary.outlook_finding, summary.skill_finding)]
+    st.html(render("status.html", counts=table["status"].value_counts(), colours=STATUS_COLOURS, facts=facts))
+    if not on_map:
+        st.caption("Add a file of coordinates on the Data page to see these wells on a map.")
+well_list(table)
+if on_map:
+    with on_map:
+        well_map(placed)
