@@ -10,10 +10,9 @@ from rasterio.io import MemoryFile
 from rasterio.windows import Window
 
 from gwcore.errors import InputError
-from gwcore.io.grids.grid import TELLUS_BASELINE, Grid, tellus_solution, unknown_quantity
+from gwcore.io.grids.grid import MOST_AXIS_POINTS, TELLUS_BASELINE, Grid, tellus_solution, unknown_quantity
 from gwcore.io.grids.quantities import quantity_of_file
 
-MOST_AXIS_POINTS = 1_000_000
 _DATE = re.compile(r"(?<!\d)((?:19|20)\d\d)[._-]?(0[1-9]|1[0-2])(?:[._-]?(\d\d?))?(?!\d)")
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from gwcore.errors import InputError
 
+MOST_AXIS_POINTS = 200_000
 TELLUS_BASELINE = "2005–2010"
 _TELLUS_NAME = re.compile(r"GRD-3_(\d{7})-(\d{7})_(?:GRAC|GRFO)_([A-Z]+)", re.IGNORECASE)
 

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Generator
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import h5py
 import netCDF4
@@ -14,10 +14,16 @@ import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
-from gwcore.io.grids.grid import TELLUS_BASELINE, Grid, tellus_solution, unknown_quantity, years_in_name
+from gwcore.io.grids.grid import (
+    MOST_AXIS_POINTS,
+    TELLUS_BASELINE,
+    Grid,
+    tellus_solution,
+    unknown_quantity,
+    years_in_name,
+)
 from gwcore.io.grids.quantities import quantity_of_field, quantity_of_file
 
-MOST_AXIS_POINTS = 1_000_000
 _AXES = {
     "time": r"(valid_)?time|t|date|.* since .*",
     "lat": r"lat(itude)?|degrees?_?n(orth)?",
@@ -29,13 +35,8 @@ _LIBRARY = threading.RLock()
 
 def open_netcdf(file: str, source: bytes | Path, hint: str | None) -> Generator[Grid]:
     """Each GRACE, rain or temperature field of a file, readable until the next one is asked for."""
-    _refuse_outside_data(file, source)
     with _LIBRARY:
-        # The library would take a name such as "http://…" for an address, so it never sees the user's.
-        if isinstance(source, Path):
-            dataset = netCDF4.Dataset(source.resolve())
-        else:
-            dataset = netCDF4.Dataset("upload.nc", memory=source)
+        dataset = _open(file, source)
     try:
         with _LIBRARY:
             grids = _grids(file, dataset, hint)
@@ -45,23 +46,28 @@ def open_netcdf(file: str, source: bytes | Path, hint: str | None) -> Generator[
             dataset.close()
 
 
-def _refuse_outside_data(file: str, source: bytes | Path) -> None:
-    """netCDF-4 is HDF5, in which a variable can be a pointer to any other file of the machine."""
+def _open(file: str, source: bytes | Path) -> netCDF4.Dataset:
+    """The library would take a name such as "http://…" for an address, so it never sees the user's."""
     with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as stream:
-        if stream.read(3) == b"CDF":
-            return
-        with _LIBRARY, h5py.File(stream) as root:
+        classic = stream.read(3) == b"CDF"
+        if not classic and _points_outside(stream):
+            raise InputError(f"{file}: its data are links to other files. Save it as one whole netCDF file.")
+    if isinstance(source, bytes):
+        return netCDF4.Dataset("upload.nc", memory=source)
+    if classic:  # opened by its path, a classic file that was cut short would read as zeros
+        return netCDF4.Dataset("upload.nc", memory=np.memmap(source, mode="r"))
+    return netCDF4.Dataset(source.resolve())
 
-            def points_outside(name: str, link: object) -> bool | None:
-                if not isinstance(link, h5py.HardLink):
-                    return True
-                item = root[name]
-                return True if isinstance(item, h5py.Dataset) and (item.external or item.is_virtual) else None
 
-            if root.visititems_links(points_outside):
-                raise InputError(
-                    f"{file}: its data are links to other files. Save it as one whole netCDF file."
-                )
+def _points_outside(stream: IO[bytes]) -> bool:
+    """netCDF-4 is HDF5, in which a variable can be a pointer to any other file of the machine."""
+    with h5py.File(stream) as root:
+        links: dict[bytes, int] = {}
+        root.id.links.visit(lambda name, link: links.update({name: link.type}), info=True)
+        if set(links.values()) - {h5py.h5l.TYPE_HARD}:
+            return True
+        items = (root[name] for name in links)
+        return any(item.external or item.is_virtual for item in items if isinstance(item, h5py.Dataset))
 
 
 def _attribute(holder: Any, name: str) -> str:
@@ -97,6 +103,8 @@ def _grids(file: str, dataset: netCDF4.Dataset, hint: str | None) -> list[Grid]:
     grids = []
     for quantity, field in _recognise(file, fields, hint).items():
         chunks = field.chunking()
+        if chunks is None:  # a classic file shows that it was cut short only when its end is read
+            field[(-1,) * field.ndim]
         stored = dict(zip(field.dimensions, chunks, strict=True)) if isinstance(chunks, list) else {}
         unit = _attribute(field, "units")
         grids.append(
@@ -122,7 +130,7 @@ def _is_era5_monthly(field: Any, times: pd.DatetimeIndex) -> bool:
 
 
 def _recognise(file: str, fields: list[Any], hint: str | None) -> dict[str, Any]:
-    named = quantity_of_file(file)
+    named = quantity_of_file(file.rpartition("/")[2])
     found: dict[str, Any] = {}
     for field in fields:
         quantity = quantity_of_field(field.name) or quantity_of_field(_attribute(field, "standard_name"))
@@ -135,7 +143,7 @@ def _recognise(file: str, fields: list[Any], hint: str | None) -> dict[str, Any]
         found[named if named and extreme else "temp_c"] = mean
     if found:
         return found
-    if len(fields) == 1 and (quantity := named or hint):
+    if len(fields) == 1 and (quantity := named or hint or quantity_of_file(file)):
         return {quantity: fields[0]}
     names = ", ".join(f"'{field.name}'" for field in fields) or "no variable that changes with time"
     raise unknown_quantity(file, f"it holds {names}")

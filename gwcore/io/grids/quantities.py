@@ -28,7 +28,7 @@ _FILES = {
     "tmax": r"tmax|maxt",
     "tmin": r"tmin|mint",
     "temp_c": r"tmean|tavg|t2m|temperature",
-    "rain_mm": r"rain|precip|chirps|rfp25",
+    "rain_mm": r"(?<![a-z])rain|precip|chirps|rfp25",
 }
 _MILLIMETRES = {"mm": 1.0, "millimeter": 1.0, "millimetre": 1.0, "kgm-2": 1.0, "kg/m2": 1.0}
 _MILLIMETRES |= {"cm": 10.0, "centimeter": 10.0, "centimetre": 10.0, "in": 25.4, "inch": 25.4, "inche": 25.4}
@@ -56,8 +56,8 @@ def quantity_of_field(name: str) -> str | None:
 
 
 def quantity_of_file(file: str) -> str | None:
-    """What a file's name says that it holds, or else the name of the nearest folder."""
-    for part in reversed(file.lower().split("/")):
+    """What a file's name says that it holds, or else the name of its folder."""
+    for part in reversed(file.lower().split("/")[-2:]):
         found = [kind for kind, pattern in _FILES.items() if re.search(pattern, part)]
         if found:
             return None if {"tmax", "tmin"} <= set(found) else found[0]
