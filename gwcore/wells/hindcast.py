@@ -1,0 +1,127 @@
+"""A model's one-step forecasts over its record: as they were, with errors in the inputs, or fed back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gwcore.gp.algebra import total
+from gwcore.gp.equation import Equation, variable
+from gwcore.network import Well
+from gwcore.wells.formulas import MONTH, Formulas, step_formulas, weather_formulas
+from gwcore.wells.inputs import SNOW, SOIL, Input, catalogue, memories
+from gwcore.wells.record import Record, record_of
+from gwcore.wells.result import Model, WellResult
+from gwcore.wells.simulation import Simulation
+from gwcore.wells.stores import run_stores, usual_start
+from gwcore.wells.weather import RAIN
+
+Columns = dict[str, np.ndarray]
+
+
+def level_equation(equation: Equation, base: str | None) -> Equation:
+    """The equation of the level itself, from that of its change from the input `base`."""
+    return total([variable(base), equation]) if base else equation
+
+
+def lagged(table: Mapping[str, np.ndarray], inputs: list[Input]) -> Columns:
+    """The inputs of every step, and of one step more: that of the first forecast past the record."""
+
+    def shifted(item: Input) -> np.ndarray:
+        column = table[item.column]
+        unknown = np.full((*column.shape[:-1], item.lag), np.nan)
+        return np.concatenate([unknown, column], axis=-1)[..., : column.shape[-1] + 1]
+
+    return {item.name: shifted(item) for item in inputs}
+
+
+def step_table(
+    simulation: Simulation, shift: np.ndarray | float = 0.0, rain: np.ndarray | None = None
+) -> Columns:
+    """Every column by step, with gaps bridged. `shift` is added to the levels; `rain` replaces the ticks."""
+    record, catchment = simulation.record, simulation.long_run.catchment
+    drivers, stores = record.weather.values | ({} if rain is None else {RAIN: rain}), memories(record)
+    run = run_stores(catchment, stores, drivers, record.weather.grid, usual_start(catchment, stores, record))
+    ends = run.columns(run.ends[0 if rain is None else slice(None), record.month])
+    data = {MONTH: record.dates.month.to_numpy(float), record.level: simulation.bridged + shift}
+    data |= {name: record.by_step(name, ticks) for name, ticks in drivers.items()} | record.within
+    data |= {name: ends[name] for name in (SNOW, SOIL, *(store.name for store in stores))}
+    return step_formulas(record).evaluate(data)
+
+
+@dataclass(frozen=True, eq=False)
+class Hindcast:
+    """A model on a record. `equation` gives the level, from the inputs `chosen` for it."""
+
+    simulation: Simulation
+    equation: Equation
+    chosen: list[Input]
+
+    @property
+    def record(self) -> Record:
+        return self.simulation.record
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The step table. Levels missing from `record.steps` are bridged, and weather is filled."""
+        return pd.DataFrame(step_table(self.simulation), self.record.dates)
+
+    @cached_property
+    def columns(self) -> Columns:
+        """The inputs by target step, with one step more than the record."""
+        return lagged({name: column.to_numpy() for name, column in self.table.items()}, self.chosen)
+
+    @cached_property
+    def inputs(self) -> pd.DataFrame:
+        """The inputs by target date."""
+        return pd.DataFrame({name: column[:-1] for name, column in self.columns.items()}, self.record.dates)
+
+    @property
+    def weather(self) -> pd.DataFrame:
+        """The drivers by day or month, with gaps filled. `record.ends` are the steps' last rows."""
+        weather = self.record.weather
+        return pd.DataFrame({MONTH: weather.grid.calendar_month + 1.0} | weather.values, weather.grid.dates)
+
+    @property
+    def weather_formulas(self) -> Formulas:
+        return weather_formulas(self.record, self.simulation.long_run.catchment, memories(self.record))
+
+    @property
+    def step_formulas(self) -> Formulas:
+        return step_formulas(self.record)
+
+    def perturbed(self, level_shift: np.ndarray, rain_factor: np.ndarray) -> np.ndarray:
+        """Forecasts as [draw, step], after each step's readings are shifted and its rain is scaled."""
+        record, rain = self.record, None
+        if RAIN in record.drivers:
+            step = np.searchsorted(record.ends[:-1], np.arange(len(record.weather.grid.month)))
+            factor = rain_factor[:, step]
+            factor[:, : record.starts[0]] = 1
+            rain = record.weather.values[RAIN] * factor
+        columns = lagged(step_table(self.simulation, level_shift, rain), self.chosen)
+        return np.broadcast_to(self.equation.evaluate(columns)[..., :-1], level_shift.shape)
+
+    def fed_back(self) -> np.ndarray:
+        """The equation run through the record on its own output, under the weather as it was."""
+        record, formulas = self.record, self.step_formulas
+        table = {name: column.to_numpy(copy=True) for name, column in self.table.items()}
+        table |= {name: np.full_like(column, column.mean()) for name, column in record.within.items()}
+        for step in range(max(item.lag for item in self.chosen), len(record.month)):
+            row = {item.name: table[item.column][step - item.lag] for item in self.chosen}
+            table[record.level][step] = self.equation.evaluate(row)
+            formulas.fill_row(table, step)
+        return table[record.level]
+
+
+def hindcast_with(record: Record, model: Model, inputs: tuple[str, ...], base: str | None) -> Hindcast:
+    offered = catalogue(record)
+    chosen = [offered[name] for name in inputs]
+    return Hindcast(Simulation(record, model.long_run), level_equation(model.equation, base), chosen)
+
+
+def hindcast_of(well: Well, result: WellResult) -> Hindcast:
+    """The scored model of a result, on its well."""
+    record = record_of(well, result.settings.calibrate_until)
+    return hindcast_with(record, result.split, result.inputs, result.base)

@@ -1,0 +1,175 @@
+"""Calibrating the long-run model: the level from weather alone, through a bank of stores.
+
+The stores' weights are linear and signed, so that rain can only raise the water and pumping only
+lower it. The catchment and the bend of the level curve are searched around them.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import least_squares, nnls
+
+from gwcore.gp.algebra import apply, scaled, total
+from gwcore.gp.equation import constant, variable
+from gwcore.network import wet_sign
+from gwcore.wells.offsets import fit_fading
+from gwcore.wells.record import Record
+from gwcore.wells.result import Catchment, LongRun, Store
+from gwcore.wells.simulation import STORAGE, Simulation, season_columns
+from gwcore.wells.stores import DEMAND, RECHARGE, SOIL, run_stores, usual_start
+from gwcore.wells.weather import EVAPORATION, PUMPING, RAIN, STAGE, TEMPERATURE
+
+RECHARGE_DAYS = (3, 10, 30, 90, 270, 810)
+DELAYED_DAYS = (30, 90, 270)
+"""Stores of these half-lives also drain into a second one, which delays the peak."""
+DEMAND_DAYS = (10, 90)
+DRIVER_DAYS = (1, 10, 30, 90, 270)
+DIRECTIONS = {STAGE: (1,), PUMPING: (-1,)}
+"""How a driver may move the water. One that is not listed may move it either way."""
+ERROR_MEMORY = 0.85
+"""The monthly correlation assumed of the errors, so that a slow drift does not pass for a response."""
+RIDGE = 0.003
+PRIOR_WEIGHT = 1.5
+STARTS, ROUNDS_OF_SEARCH, LIMIT = 24, 12, 3.0
+PARAMETERS, BEND = 7, slice(5, 7)
+FLAT = 1e-9
+
+
+def _candidates(record: Record) -> tuple[list[Store], list[tuple[str, int]]]:
+    """The stores on offer, and the columns to weigh, each with the way that it moves the water."""
+    stores: list[Store] = []
+    signed: list[tuple[str, int]] = []
+
+    def offer(source: str, half_lives: tuple[int, ...], directions: tuple[int, ...]) -> None:
+        for days in half_lives:
+            stores.append(Store(f"{source}_{days}d", source, days))
+            signed.extend((stores[-1].name, direction) for direction in directions)
+
+    if RAIN in record.drivers:
+        offer(RECHARGE, RECHARGE_DAYS, (1,))
+        for days in DELAYED_DAYS:
+            offer(f"{RECHARGE}_{days}d", (days,), (1,))
+        offer(SOIL, (1,), (1,))
+    if {EVAPORATION, TEMPERATURE} & set(record.drivers):
+        offer(DEMAND, DEMAND_DAYS, (-1,))
+    for driver in record.drivers:
+        if driver not in (RAIN, EVAPORATION, TEMPERATURE):
+            offer(driver, DRIVER_DAYS, DIRECTIONS.get(driver, (1, -1)))
+    seasons = list(season_columns(np.zeros(1)))[: 4 if record.per_year > 3 else 2]
+    return stores, signed + [(name, direction) for name in seasons for direction in (1, -1)]
+
+
+@dataclass(frozen=True)
+class _Bend:
+    """Above the standardised level `knee`, a metre of rise takes `ratio` times the storage."""
+
+    knee: float
+    ratio: float
+
+    def storage(self, level: np.ndarray) -> np.ndarray:
+        return level + (self.ratio - 1) * np.maximum(level - self.knee, 0)
+
+    def level(self, storage: np.ndarray) -> np.ndarray:
+        return storage + (1 / self.ratio - 1) * np.maximum(storage - self.knee, 0)
+
+
+class _Problem:
+    """The first `steps` steps of a record. Parameters are deviations from typical values, near ±1."""
+
+    def __init__(self, record: Record, steps: int) -> None:
+        self.record = record
+        self.drivers, self.grid = record.weather.until(record.month[steps - 1])
+        self.stores, self.signed = _candidates(record)
+        rows = np.flatnonzero(record.scored[:steps])
+        self.month, self.sign = record.month[rows], wet_sign(record.level)
+        self.seasons = season_columns(self.grid.first + self.month)
+        levels = record.levels[rows]
+        self.mean, self.spread = levels.mean(), levels.std() or 1.0
+        self.water = self.sign * (levels - self.mean) / self.spread
+        self.carried = np.append(0, ERROR_MEMORY ** np.diff(self.month))
+        self.weight = np.sqrt((1 - ERROR_MEMORY**2) / (1 - self.carried**2))
+
+    def catchment(self, p: np.ndarray) -> Catchment:
+        soil = Catchment(
+            120 * float(np.exp(p[0])), 1 / (1 + float(np.exp(2 - 1.5 * p[1]))), float(np.exp(0.4 * p[2]))
+        )
+        if TEMPERATURE in self.drivers:
+            return replace(soil, freeze_c=2 * float(p[3]), melt_mm=3 * float(np.exp(0.6 * p[4])))
+        if EVAPORATION in self.drivers:
+            return soil
+        rain_a_day = float(np.mean(self.drivers.get(RAIN, 0))) / self.grid.tick_days
+        return replace(
+            soil, demand=0.7 * rain_a_day * soil.demand, cycle=(0.7 * float(p[3]), 0.7 * float(p[4]))
+        )
+
+    def bend(self, p: np.ndarray) -> _Bend:
+        return _Bend(0.6 * float(p[6]), float(np.exp(0.5 * p[5])))
+
+    def whitened(self, values: np.ndarray) -> np.ndarray:
+        """What is new in each reading, given the one before."""
+        return (values - self.carried * np.roll(values, 1, axis=-1)) * self.weight
+
+    def columns(self, catchment: Catchment) -> np.ndarray:
+        """The signed columns at the readings."""
+        start = usual_start(catchment, self.stores, self.record)
+        run = run_stores(catchment, self.stores, self.drivers, self.grid, start)
+        by_name = run.columns(run.means[0, self.month]) | self.seasons
+        return np.array([direction * by_name[name] for name, direction in self.signed])
+
+    def solve(self, p: np.ndarray) -> tuple[np.ndarray, float, np.ndarray]:
+        """The weights of the signed columns, the intercept, and the misfit with its ridge penalty."""
+        columns, bend = self.columns(self.catchment(p)), self.bend(p)
+        storage, one = bend.storage(self.water), self.whitened(np.ones(len(self.month)))
+        table = np.vstack([columns, storage])
+        means = self.whitened(table) @ one / (one @ one)
+        spreads = np.where(np.ptp(columns, axis=1) > FLAT, columns.std(axis=1), np.inf)
+        centred = self.whitened(table - means[:, None])
+        scores = centred[:-1] / spreads[:, None]
+        penalty = RIDGE * len(storage)
+        root = np.linalg.cholesky(scores @ scores.T + penalty * np.eye(len(scores)))
+        standard = nnls(root.T, np.linalg.solve(root, scores @ centred[-1]), maxiter=1000)[0]
+        weights = standard / spreads
+        intercept = means[-1] - weights @ means[:-1]
+        misfit = self.whitened(self.water - bend.level(weights @ columns + intercept))
+        return weights, intercept, np.append(misfit, penalty**0.5 * standard)
+
+    def search(self) -> np.ndarray:
+        """The best of some fixed starts, refined, with a pull toward typical values."""
+        starts = np.random.default_rng(0).normal(size=(STARTS, PARAMETERS)).clip(-2, 2)
+        starts[0], starts[:, BEND] = 0, 0
+        errors = [np.mean(self.solve(p)[2] ** 2) for p in starts]
+        pull = PRIOR_WEIGHT * np.sqrt(min(errors)) + FLAT
+        return least_squares(
+            lambda p: np.append(self.solve(p)[2], pull * p),
+            starts[np.argmin(errors)],
+            bounds=(-LIMIT, LIMIT),
+            max_nfev=ROUNDS_OF_SEARCH,
+            ftol=3e-3,
+        ).x
+
+    def long_run(self, p: np.ndarray) -> LongRun:
+        """The model in metres, with only the stores that it uses."""
+        weights, intercept, _ = self.solve(p)
+        terms = (
+            variable(name, way * w * self.spread) for (name, way), w in zip(self.signed, weights, strict=True)
+        )
+        bend = self.bend(p)
+        storage = total([*terms, constant((intercept - bend.knee) * self.spread)])
+        above = apply("max", variable(STORAGE), constant(0))
+        rise = total(
+            [variable(STORAGE), scaled(above, 1 / bend.ratio - 1), constant(bend.knee * self.spread)]
+        )
+        used = set(storage.inputs) | {store.source for store in self.stores if store.name in storage.inputs}
+        stores = tuple(store for store in self.stores if store.name in used)
+        return LongRun(
+            self.catchment(p), stores, storage, total([scaled(rise, self.sign), constant(self.mean)])
+        )
+
+
+def calibrate(record: Record, steps: int) -> LongRun:
+    """Fit the long-run model to the first `steps` steps."""
+    problem = _Problem(record, steps)
+    long_run = problem.long_run(problem.search())
+    offsets = np.where(record.scored, record.levels - Simulation(record, long_run).by_step, np.nan)
+    persistence, drift = fit_fading(offsets[:steps], record.month[:steps])
+    return replace(long_run, persistence=persistence, drift=drift)

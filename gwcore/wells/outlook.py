@@ -1,0 +1,192 @@
+"""Where the level may go from the last reading: paths under past years' weather, with resampled errors."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from gwcore.metrics import BAND
+from gwcore.network import Well
+from gwcore.steps import month_start
+from gwcore.wells.climate import Climate, climate_of
+from gwcore.wells.hindcast import Hindcast, hindcast_with
+from gwcore.wells.offsets import faded
+from gwcore.wells.record import Record, record_of
+from gwcore.wells.result import WellResult
+from gwcore.wells.simulation import Simulation
+from gwcore.wells.stores import driving
+from gwcore.wells.weather import Grid
+
+PATHS = 600
+TAILS = ((1 - BAND) / 2, (1 + BAND) / 2)
+NORMAL_RANGE = (0.1, 0.9)
+TINY = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """The next `steps` steps. Without changes, the paths spread as wide as the calibrated `widths`."""
+
+    hindcast: Hindcast
+    widths: np.ndarray
+    steps: int
+    seed: int
+
+    @property
+    def record(self) -> Record:
+        return self.hindcast.record
+
+    @property
+    def _simulation(self) -> Simulation:
+        return self.hindcast.simulation
+
+    @cached_property
+    def _months(self) -> np.ndarray:
+        """The steps' months, for at least as many leads as have a calibrated width."""
+        return self.record.ahead(max(self.steps, len(self.widths)))[len(self.record.month) :]
+
+    @cached_property
+    def _grid(self) -> Grid:
+        return self._simulation.grid_after(-1, self._months[-1])
+
+    @cached_property
+    def _climate(self) -> Climate:
+        return climate_of(self.record.weather, self.record.month[-1])
+
+    @cached_property
+    def dates(self) -> pd.DatetimeIndex:
+        return month_start(self.record.weather.grid.first + self._months[: self.steps])
+
+    @property
+    def years(self) -> np.ndarray:
+        """The calendar years whose weather is replayed."""
+        return self._climate.years
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """The drivers that move the outlook."""
+        return driving(self._simulation.long_run.stores, self.record.drivers)
+
+    @cached_property
+    def _supplied(self) -> dict[str, np.ndarray]:
+        """The user's own drivers past the last reading, by tick; NaN where there are none."""
+        weather, ticks = self.record.weather, len(self._grid.month)
+        future = slice(self.record.ends[-1] + 1, None)
+        known = {
+            name: np.where(weather.measured[name], values, np.nan)[future]
+            for name, values in weather.values.items()
+        }
+        return {name: np.append(values, np.full(ticks, np.nan))[:ticks] for name, values in known.items()}
+
+    @cached_property
+    def given(self) -> int:
+        """How many of the first steps have the user's own weather to their end."""
+        last = self._grid.edges[self._months[: self.steps] - self.record.month[-1]] - 1
+        reach = max(
+            (np.flatnonzero(np.isfinite(v))[-1:].sum() - np.isnan(v).all() for v in self._supplied.values()),
+            default=-1,
+        )
+        return int(np.sum(last <= reach))
+
+    def _with_supplied(self, drivers: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {name: np.where(np.isnan(own), drivers[name], own) for name, own in self._supplied.items()}
+
+    @cached_property
+    def _drivers(self) -> dict[str, np.ndarray]:
+        return self._with_supplied(self._climate.members(self._grid))
+
+    def _levels(self, drivers: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The long-run level as [path, step]; the paths take the members in turn."""
+        members = self._simulation.onward(-1, self._months, drivers)
+        repeats = -(-PATHS // len(self.years))
+        return np.resize(members, (repeats * len(self.years), len(self._months)))
+
+    def _errors(self, paths: int) -> np.ndarray:
+        """Offsets that grow from the long-run model's own surprises, drawn again; their mean is 0."""
+        record, long_run = self.record, self._simulation.long_run
+        now, lasting = self._simulation.offsets
+        surprises = now[1:] - faded(now[:-1], lasting[:-1], long_run.persistence, np.diff(record.month))
+        surprises = surprises[record.scored[1:]]
+        drawn = np.random.default_rng(self.seed).choice(surprises, (len(self._months), paths))
+        errors, offset, kept = np.empty_like(drawn), np.zeros(paths), np.zeros(paths)
+        for step, gap in enumerate(np.diff(self._months, prepend=record.month[-1])):
+            errors[step] = offset = faded(offset, kept, long_run.persistence, gap) + drawn[step]
+            kept = faded(kept, offset, 1 - long_run.drift, gap)
+        return (errors - errors.mean(axis=1, keepdims=True)).T
+
+    @cached_property
+    def _parts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What no change moves: the joining offsets with the errors, and the plain levels and their rescaling."""
+        unknown = self._levels(self._climate.members(self._grid))
+        errors, first = self._errors(len(unknown)), self.hindcast.equation.evaluate(self.hindcast.columns)[-1]
+        offsets = self._simulation.joined(-1, self._months, unknown.mean(axis=0), first)
+        low, high = np.quantile((unknown + errors)[:, : len(self.widths)], TAILS, axis=0)
+        stretch = self.widths / np.maximum(high - low, TINY)
+        stretch = np.pad(stretch, (0, len(self._months) - len(stretch)), mode="edge")
+        plain = self._levels(self._drivers)
+        return offsets + stretch * errors, (stretch - 1) * (plain - plain.mean(axis=0)), plain
+
+    def drivers(
+        self,
+        scale: Mapping[str, ArrayLike] | None = None,
+        shift: Mapping[str, float] | None = None,
+        year: int | None = None,
+    ) -> dict[str, np.ndarray]:
+        """The drivers by tick that `paths` runs on."""
+        drivers = dict(self._drivers)
+        if year is not None:
+            member = list(self.years).index(year)
+            replayed = self._climate.members(self._grid, replay=True)
+            drivers = self._with_supplied({n: v[member] if v.ndim > 1 else v for n, v in replayed.items()})
+        for name in drivers:
+            factor = np.broadcast_to((scale or {}).get(name, 1.0), 12)[self._grid.calendar_month]
+            drivers[name] = drivers[name] * factor + (shift or {}).get(name, 0.0)
+        return drivers
+
+    def paths(
+        self,
+        scale: Mapping[str, ArrayLike] | None = None,
+        shift: Mapping[str, float] | None = None,
+        year: int | None = None,
+    ) -> np.ndarray:
+        """Levels as [path, step], with the same errors whatever the change.
+
+        `scale` multiplies a driver, by one factor or by twelve from January on, and `shift` adds to it.
+        `year` repeats that year's weather wherever the user supplied none.
+        """
+        errors, spread, plain = self._parts
+        levels = self._levels(self.drivers(scale, shift, year)) if scale or shift or year else plain
+        return (levels + errors + (spread if year is None else 0))[:, : self.steps]
+
+
+def summarise(dates: pd.DatetimeIndex, paths: np.ndarray) -> pd.DataFrame:
+    """The paths' mean and 90% band: date, predicted, lower, upper."""
+    mean, (lower, upper) = paths.mean(axis=0), np.quantile(paths, TAILS, axis=0)
+    return pd.DataFrame(
+        {"date": dates, "predicted": mean, "lower": np.minimum(lower, mean), "upper": np.maximum(upper, mean)}
+    )
+
+
+def normal_range(record: Record, dates: pd.DatetimeIndex) -> pd.DataFrame:
+    """The median of all readings in each date's month or round, and their 10th and 90th percentiles."""
+    by_month = record.steps[record.level].groupby(record.dates.month)
+    table = by_month.quantile(np.array([0.5, *NORMAL_RANGE])).unstack().reindex(dates.month)
+    return pd.DataFrame(
+        table[[0.5, *NORMAL_RANGE]].to_numpy(), columns=["normal", "normal_low", "normal_high"]
+    )
+
+
+def steps_within(record: Record, months: int) -> int:
+    """How many steps follow the last reading within some months; at least one."""
+    later = record.ahead(months)[len(record.month) :]
+    return max(int(np.sum(later <= record.month[-1] + months)), 1)
+
+
+def outlook_of(well: Well, result: WellResult, months: int = 24) -> Outlook:
+    """The outlook of a result's whole-record model, ready for what-ifs."""
+    record = record_of(well, result.settings.calibrate_until)
+    hindcast = hindcast_with(record, result.whole, result.inputs, result.base)
+    return Outlook(hindcast, result.widths, steps_within(record, months), result.settings.seed)

@@ -1,0 +1,90 @@
+"""The long-run model run over a record, and onward from any of its steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gwcore.wells.climate import Climate
+from gwcore.wells.offsets import carry, faded
+from gwcore.wells.record import Record
+from gwcore.wells.result import LongRun
+from gwcore.wells.stores import Run, run_stores, usual_start
+from gwcore.wells.weather import Grid, grid_of
+
+STORAGE = "storage"
+
+
+def season_columns(months: np.ndarray) -> dict[str, np.ndarray]:
+    """The yearly and half-yearly waves at these month numbers."""
+    angle = (months % 12 + 1) * np.pi / 6
+    waves = np.sin(angle), np.cos(angle), np.sin(2 * angle), np.cos(2 * angle)
+    return dict(zip(("season_sin", "season_cos", "season_sin2", "season_cos2"), waves, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    record: Record
+    long_run: LongRun
+
+    def _levels(self, run: Run, grid: Grid) -> np.ndarray:
+        columns = run.columns(run.means) | season_columns(grid.first + np.arange(grid.count))
+        storage = np.broadcast_to(self.long_run.storage.evaluate(columns), run.means.shape[:2])
+        return self.long_run.level.evaluate({STORAGE: storage})
+
+    @cached_property
+    def _run(self) -> Run:
+        catchment, stores, weather = self.long_run.catchment, self.long_run.stores, self.record.weather
+        return run_stores(
+            catchment, stores, weather.values, weather.grid, usual_start(catchment, stores, self.record)
+        )
+
+    @cached_property
+    def by_step(self) -> np.ndarray:
+        """The level that the weather alone accounts for."""
+        return self._levels(self._run, self.record.weather.grid)[0, self.record.month]
+
+    @cached_property
+    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each step's offset from `by_step`, bridged across gaps, and its lasting part."""
+        record, long_run = self.record, self.long_run
+        return carry(record.levels - self.by_step, record.month, long_run.persistence, long_run.drift)
+
+    @cached_property
+    def bridged(self) -> np.ndarray:
+        """The readings, with each gap filled from the weather and the readings before it."""
+        return np.where(np.isnan(self.record.levels), self.by_step + self.offsets[0], self.record.levels)
+
+    def grid_after(self, step: int, last_month: int) -> Grid:
+        """The months after a step, up to one counted on the weather's grid."""
+        grid, month = self.record.weather.grid, int(self.record.month[step])
+        return grid_of(grid.first + month + 1, int(last_month) - month, grid.daily)
+
+    def onward(self, step: int, months: np.ndarray, drivers: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The level in `months` as [member, month], under drivers for the grid after a step."""
+        grid, month = self.grid_after(step, months[-1]), self.record.month[step]
+        run = run_stores(
+            self.long_run.catchment, self.long_run.stores, drivers, grid, self._run.ends[0, month]
+        )
+        return self._levels(run, grid)[:, months - month - 1]
+
+    def expected(self, climate: Climate, leads: int) -> np.ndarray:
+        """The mean level over past years' weather, as [issue step, lead]."""
+        record = self.record
+        ahead, expected = record.ahead(leads), np.empty((len(record.month), leads))
+        for step in range(len(expected)):
+            months = ahead[step + 1 : step + 1 + leads]
+            grid = self.grid_after(step, months[-1])
+            members = self.onward(step, months, climate.members(grid))
+            others = climate.years != 1970 + grid.first // 12  # The true weather is no forecast of itself.
+            expected[step] = members[others].mean(axis=0) if len(members) == len(others) > 1 else members[0]
+        return expected
+
+    def joined(
+        self, steps: np.ndarray | int, months: np.ndarray, expected: np.ndarray, first: np.ndarray
+    ) -> np.ndarray:
+        """The offsets that join one-step forecasts `first` to the `expected` levels in `months`."""
+        lasting = self.offsets[1][steps][..., None]
+        offset = (first - expected[..., 0])[..., None]
+        return faded(offset, lasting, self.long_run.persistence, months - months[..., :1])

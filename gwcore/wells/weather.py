@@ -1,0 +1,142 @@
+"""A well's drivers on one even grid of ticks: days where the rain is daily, otherwise months."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+import pandas as pd
+
+from gwcore.steps import month_number, month_start
+
+RAIN, EVAPORATION, TEMPERATURE, STAGE, PUMPING = "rain_mm", "evap_mm", "temp_c", "stage_m", "pumping_m3"
+TOTALS = (RAIN, EVAPORATION, PUMPING)
+"""Drivers that add up over a step. The others are averaged."""
+DAYS_A_MONTH = 365.25 / 12
+ENOUGH_DAYS = 0.85
+"""A month with a smaller share of its days measured has no total: it is missing, not dry."""
+
+
+def day_number(dates: pd.Index | np.ndarray) -> np.ndarray:
+    """Days since 1 January 1970, whatever the time of day."""
+    return np.asarray(dates, dtype="datetime64[D]").astype(np.int64)
+
+
+def _first_days(months: np.ndarray) -> np.ndarray:
+    return day_number(months.astype("datetime64[M]"))
+
+
+def group_mean(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
+    """The mean of the finite values in each of `count` groups; NaN for a group with none."""
+    kept = np.isfinite(values) & (groups >= 0) & (groups < count)
+    sizes = np.bincount(groups[kept], minlength=count)
+    return np.bincount(groups[kept], values[kept], count) / np.where(sizes, sizes, np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """The ticks of `count` whole months, starting with month number `first`."""
+
+    first: int
+    count: int
+    daily: bool
+
+    @cached_property
+    def edges(self) -> np.ndarray:
+        """The first tick of each month, and one past the last tick."""
+        months = self.first + np.arange(self.count + 1)
+        ticks = _first_days(months) if self.daily else months
+        return ticks - ticks[0]
+
+    @cached_property
+    def month(self) -> np.ndarray:
+        """Each tick's month, counted from the grid's first."""
+        return np.repeat(np.arange(self.count), np.diff(self.edges))
+
+    @cached_property
+    def calendar_month(self) -> np.ndarray:
+        """Each tick's month of the year, with 0 for January."""
+        return (self.first + self.month) % 12
+
+    @cached_property
+    def dates(self) -> pd.DatetimeIndex:
+        starts = month_start(self.first + self.month)
+        return starts + pd.to_timedelta(np.arange(len(starts)) - self.edges[self.month], "D")
+
+    @property
+    def tick_days(self) -> float:
+        return 1.0 if self.daily else DAYS_A_MONTH
+
+
+grid_of = lru_cache(maxsize=1024)(Grid)
+"""A Grid that may have its ticks worked out already."""
+
+
+def _is_daily(days: np.ndarray) -> bool:
+    return len(days) > 1 and bool(np.mean(np.diff(np.unique(days)) == 1) > 0.5)
+
+
+def _by_day(series: pd.Series, variable: str, grid: Grid, last_known: int) -> np.ndarray:
+    """A driver on every day of the grid's months; a total for a longer period is spread over its days."""
+    days = Grid(grid.first, grid.count, daily=True)
+    day = day_number(series.index) - _first_days(np.array(grid.first))
+    month, values = month_number(series.index) - grid.first, series.to_numpy(float)
+    by_day = group_mean(day, values, len(days.month))
+    monthly = group_mean(month, values, grid.count)
+    if variable not in TOTALS:
+        days_read = np.bincount(days.month, np.isfinite(by_day))
+        sparse = days_read < ENOUGH_DAYS * np.diff(days.edges)
+        return np.where(np.isnan(by_day) & sparse[days.month], monthly[days.month], by_day)
+    inside = (month >= 0) & (month < grid.count)
+    by_day *= np.bincount(day[inside], minlength=len(by_day))
+    readings = np.bincount(month[inside], minlength=grid.count)
+    known = month <= last_known - grid.first
+    if _is_daily(day[known]):
+        one_total = (readings == 1) & _follows_lone_month(readings)
+        return np.where(one_total[days.month], (monthly / np.diff(days.edges))[days.month], by_day)
+    usual = np.median(readings[: last_known - grid.first + 1][readings[: last_known - grid.first + 1] > 0])
+    complete = readings >= np.floor(usual * ENOUGH_DAYS + 0.5)
+    return (np.where(complete, monthly * readings, np.nan) / np.diff(days.edges))[days.month]
+
+
+def _follows_lone_month(readings: np.ndarray) -> np.ndarray:
+    """Months after a month with one reading: a run of those holds monthly totals, not stray days."""
+    return np.append(False, readings[:-1] == 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Weather:
+    """Drivers by tick, with gaps filled by the calendar month's mean over the calibration period.
+
+    `measured` is False on filled ticks. `monthly` has totals or means, NaN where a month is missing.
+    """
+
+    grid: Grid
+    values: dict[str, np.ndarray]
+    measured: dict[str, np.ndarray]
+    monthly: dict[str, np.ndarray]
+
+    def until(self, month: int) -> tuple[dict[str, np.ndarray], Grid]:
+        """The drivers, and their grid, up to the end of one of the grid's months."""
+        grid = grid_of(self.grid.first, int(month) + 1, self.grid.daily)
+        return {name: ticks[: grid.edges[-1]] for name, ticks in self.values.items()}, grid
+
+
+def weather_of(drivers: dict[str, pd.Series], first: int, last: int, last_known: int) -> Weather:
+    """Lay drivers on the months `first` to `last`. Resolution and normals use no month after `last_known`."""
+    rain_days = day_number(drivers[RAIN].index) if RAIN in drivers else np.array([], int)
+    daily = _is_daily(rain_days[rain_days < _first_days(np.array(last_known + 1))])
+    grid, days = Grid(first, last - first + 1, daily), Grid(first, last - first + 1, True)
+    lengths, known = np.diff(days.edges), days.month <= last_known - first
+    weather = Weather(grid, {}, {}, {})
+    for variable, series in drivers.items():
+        by_day = _by_day(series, variable, grid, last_known)
+        measured = np.isfinite(by_day)
+        normal = group_mean(days.calendar_month[known], by_day[known], 12)
+        normal[np.isnan(normal)] = np.nanmean(normal) if np.isfinite(normal).any() else 0.0
+        by_day = np.where(measured, by_day, normal[days.calendar_month])
+        monthly = np.bincount(days.month, by_day) / (1 if variable in TOTALS else lengths)
+        complete = np.bincount(days.month, measured) >= ENOUGH_DAYS * lengths
+        weather.values[variable] = by_day if daily else monthly
+        weather.measured[variable] = measured if daily else complete
+        weather.monthly[variable] = np.where(complete, monthly, np.nan)
+    return weather
