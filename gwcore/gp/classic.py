@@ -11,7 +11,7 @@ from gwcore.gp.algebra import apply, scaled, total
 from gwcore.gp.equation import Equation, constant, variable
 from gwcore.gp.front import Candidate, Progress, Watch
 from gwcore.gp.operators import OPERATORS
-from gwcore.gp.ridge import fit_terms
+from gwcore.gp.ridge import fit_terms, unweighted_terms
 from gwcore.gp.sample import Sample
 from gwcore.gp.settings import Evolution
 
@@ -76,7 +76,7 @@ def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Ca
                 best[program.length_] = program
         closest = min(best.values(), key=lambda program: program.raw_fitness_)
         error = float(np.sqrt(closest.raw_fitness_) * spread)
-        if watch(Progress(generation, settings.generations, error, closest.length_)):
+        if watch(Progress(generation, settings.generations, error)):
             break
     programs = sorted(best.values(), key=lambda program: program.fitness_)
     equations = [total([scaled(convert(p.program, leaves), float(spread)), constant(mean)]) for p in programs]
@@ -84,5 +84,5 @@ def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Ca
 
 
 def _candidate(equation: Equation, sample: Sample) -> Candidate:
-    held_out = fit_terms(equation, sample)[1].held_out
-    return Candidate(equation, sample.error(sample.values(equation)), sample.error(held_out))
+    ridge, fit = fit_terms(unweighted_terms(equation), sample)
+    return Candidate(equation, sample.error(sample.values(equation)), sample.error(ridge.held_out(fit)))

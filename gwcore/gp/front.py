@@ -9,12 +9,11 @@ from gwcore.gp.equation import Equation
 
 @dataclass(frozen=True)
 class Progress:
-    """The lowest training error after `generation` of `generations`, and the size that reaches it."""
+    """The training error after `generation` of `generations`."""
 
     generation: int
     generations: int
     error: float
-    nodes: int
 
 
 Watch = Callable[[Progress], bool | None]

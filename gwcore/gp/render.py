@@ -65,7 +65,7 @@ _CALLS = {
 
 def text(equation: Equation, digits: int = 4) -> str:
     """One line for people to read. `div` is the protected quotient."""
-    return Notation(lambda value: rounded(value, digits), str, _CALLS, weight_times="*").write(equation)
+    return Notation(lambda value: rounded(value, digits), str, _CALLS, "*", "*").write(equation)
 
 
 PYTHON_OPERATORS = {

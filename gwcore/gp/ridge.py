@@ -15,29 +15,33 @@ BLOCKS = 6
 PENALTIES = np.geomspace(1e-9, 10, 61)
 """The ridge penalties tried, on terms and a target of unit variance."""
 LEAST_SHRINKAGE = 1e-4
+REWEIGHTINGS = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The weights of the chosen terms, in standard units, with their penalty and what they predict."""
+    """Weights for the chosen terms, in standard units, with their ridge penalty and what they predict."""
 
     chosen: np.ndarray
     weights: np.ndarray
     penalty: float
+    mean: float
     fitted: np.ndarray
-    held_out: np.ndarray
 
 
 class Ridge:
-    """Fits any subset of some terms. Their values and cross-products by block are computed once."""
+    """Fits any subset of some terms, from values and cross-products by block that are computed once.
 
-    def __init__(self, terms: Sequence[Equation], sample: Sample) -> None:
-        self.terms, self.sample = terms, sample
+    `emphasis` weighs the rows further for the slopes. The constant always leaves no mean error.
+    """
+
+    def __init__(self, terms: Sequence[Equation], sample: Sample, emphasis: np.ndarray | float = 1.0) -> None:
+        self.terms, self.sample, self.weighted = terms, sample, sample.reweighted(emphasis)
         values = np.array([*map(sample.values, terms), sample.target])
-        scores, self.means, self.spreads = sample.standardise(values)
+        scores, self.means, self.spreads = self.weighted.standardise(values)
         self.scores = np.vstack([scores, np.ones(len(sample))])
         self.block = np.arange(len(sample)) * BLOCKS // len(sample)
-        rooted = self.scores * np.sqrt(sample.weights)
+        rooted = self.scores * np.sqrt(self.weighted.weights)
         parts = np.split(rooted, np.searchsorted(self.block, range(1, BLOCKS)), axis=1)
         by_block = np.array([part @ part.T for part in parts])
         self.gram = by_block.sum(axis=0)
@@ -70,30 +74,37 @@ class Ridge:
         while (wrong := weights * self.signs[chosen]).min(initial=0) < 0:
             chosen = np.delete(chosen, wrong.argmin())
             weights, penalty = self.solve(chosen)
-        mean, spread = self.means[-1], self.spreads[-1]
-        fitted, held_out = weights @ self.scores[chosen], self._held_out(chosen, penalty)
-        return Fit(chosen, weights, penalty, mean + spread * fitted, mean + spread * held_out)
+        varying = self.spreads[-1] * weights @ self.scores[chosen]
+        mean = float((self.sample.target - varying) @ self.sample.weights)
+        return Fit(chosen, weights, penalty, mean, mean + varying)
 
-    def _held_out(self, chosen: np.ndarray, penalty: float) -> np.ndarray:
-        used = np.append(chosen, self.intercept)
-        ridge = np.append(penalty * self.shrinkage[chosen], PENALTIES[0])
+    def held_out(self, fit: Fit) -> np.ndarray:
+        """Each row as predicted with weights from the other blocks."""
+        used = np.append(fit.chosen, self.intercept)
+        ridge = np.append(fit.penalty * self.shrinkage[fit.chosen], PENALTIES[0])
         rows = self.gram_without[:, used]
-        cross = rows[:, :, self.target] + ridge * np.append(self.prior[chosen], 0)
+        cross = rows[:, :, self.target] + ridge * np.append(self.prior[fit.chosen], 0)
         weights = np.linalg.solve(rows[:, :, used] + np.diag(ridge), cross[..., None])[..., 0]
-        return (weights @ self.scores[used])[self.block, np.arange(len(self.block))]
+        scores = (weights @ self.scores[used])[self.block, np.arange(len(self.block))]
+        return fit.mean + self.spreads[-1] * scores
 
     def equation(self, fit: Fit) -> Equation:
         """The weighted sum in the data's own units."""
         weights = fit.weights * self.spreads[-1] / self.spreads[fit.chosen]
         terms = [scaled(self.terms[i], weight) for i, weight in zip(fit.chosen, weights, strict=True)]
-        return total([*terms, constant(self.means[-1] - weights @ self.means[fit.chosen])])
+        return total([*terms, constant(fit.mean - weights @ self.means[fit.chosen])])
 
 
-def fit_terms(equation: Equation, sample: Sample) -> tuple[Ridge, Fit]:
-    """New weights for the terms of an equation."""
-    terms = [factored(term)[1] for term in equation.terms if term.op != "constant"]
-    ridge = Ridge(terms, sample)
-    return ridge, ridge.fit(np.arange(len(terms)))
+def fit_terms(terms: Sequence[Equation], sample: Sample) -> tuple[Ridge, Fit]:
+    """Weights for all the terms; under Huber's loss, by reweighting the rows a few times."""
+    ridge, every = Ridge(terms, sample), np.arange(len(terms))
+    for _ in range(REWEIGHTINGS if sample.hints.robust else 0):
+        ridge = Ridge(terms, sample, sample.trust(ridge.fit(every).fitted))
+    return ridge, ridge.fit(every)
+
+
+def unweighted_terms(equation: Equation) -> list[Equation]:
+    return [factored(term)[1] for term in equation.terms if term.op != "constant"]
 
 
 def _rows_for(
@@ -106,7 +117,7 @@ def refit(
     equation: Equation, columns: Mapping[str, ArrayLike], target: ArrayLike, hints: Hints = NO_HINTS
 ) -> Equation:
     """The same terms, weighted anew for these rows. Incomplete rows are left out."""
-    ridge, fit = fit_terms(equation, _rows_for(equation, columns, target, hints))
+    ridge, fit = fit_terms(unweighted_terms(equation), _rows_for(equation, columns, target, hints))
     return ridge.equation(fit)
 
 
@@ -116,5 +127,6 @@ def held_out(
     """Each row as predicted with weights fitted outside its block of time; NaN for incomplete rows."""
     sample = _rows_for(equation, columns, target, hints)
     predicted = np.full(len(sample.used), np.nan)
-    predicted[sample.used] = fit_terms(equation, sample)[1].held_out
+    ridge, fit = fit_terms(unweighted_terms(equation), sample)
+    predicted[sample.used] = ridge.held_out(fit)
     return predicted

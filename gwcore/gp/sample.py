@@ -1,7 +1,7 @@
 """The complete rows of a problem, as both engines and the ridge fit take them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +13,8 @@ from gwcore.gp.settings import Hints
 FEWEST_ROWS = 6
 FLAT = 1e-11
 """A column whose spread is below this share of its size varies by rounding alone."""
+HUBER_LIMIT = 1.0
+"""An error beyond this many root mean squares counts by its size, not by its square."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +40,22 @@ class Sample:
         return centred * (varies / spread)[..., None], mean, spread
 
     def values(self, equation: Equation) -> np.ndarray:
-        return np.broadcast_to(equation.evaluate(self.columns), len(self))
+        return equation.evaluate(self.columns) if self.columns else np.full(len(self), equation.value)
 
     def error(self, predicted: np.ndarray) -> float:
         """Root of the weighted mean squared error."""
         return float(np.sqrt((self.target - predicted) ** 2 @ self.weights))
+
+    def trust(self, predicted: np.ndarray) -> np.ndarray:
+        """Huber's weight for each row, given these predictions."""
+        limit = HUBER_LIMIT * self.error(predicted)
+        if not (self.hints.robust and limit):
+            return np.ones(len(self))
+        return limit / np.maximum(np.abs(self.target - predicted), limit)
+
+    def reweighted(self, emphasis: np.ndarray | float) -> "Sample":
+        weights = self.weights * emphasis
+        return replace(self, weights=weights / weights.sum())
 
 
 def complete_rows(columns: Mapping[str, ArrayLike], target: ArrayLike, hints: Hints) -> Sample:

@@ -23,7 +23,7 @@ class Evolution:
     """`population` trees are bred in each generation, from `operators` or else the engine's defaults.
 
     No equation has more than `max_nodes` nodes. `parsimony` multiplies the engine's price on size:
-    at 0 only the error counts.
+    at 0 only the training error counts, and nothing guards against overfit.
     """
 
     engine: Engine = "native"
@@ -54,9 +54,10 @@ class Hints:
     weights: how much each row counts.
     keep: inputs that are a term of every equation.
     linear: inputs that stay out of evolved terms.
-    signs: +1 or −1 for inputs with which the result may only rise, or only fall.
+    signs: +1 or −1, the sign that an input's own weight must have. With `linear`, a monotonic response.
     prior: the weight, in the data's units, toward which an input's own is shrunk in place of 0.
     shrinkage: an input's ridge penalty relative to the others', which have 1.
+    robust: rows with large errors count for less (Huber's loss).
     """
 
     weights: np.ndarray | None = None
@@ -65,6 +66,7 @@ class Hints:
     signs: Mapping[str, int] = field(default_factory=dict)
     prior: Mapping[str, float] = field(default_factory=dict)
     shrinkage: Mapping[str, float] = field(default_factory=dict)
+    robust: bool = True
 
 
 NO_HINTS = Hints()

@@ -16,11 +16,15 @@ LARGEST_TOURNAMENT = 24
 
 
 class Prices(NamedTuple):
-    """What must be repaid by a fall in the logarithm of the squared error."""
+    """The fall in the log of the squared error owed for each node, each tree and each node in a tree.
+
+    Each node must also explain `share` of the target's variance, however small the error is.
+    """
 
     node: float
     tree: float
     tree_node: float
+    share: float
 
 
 class Archive(NamedTuple):
@@ -74,7 +78,8 @@ def offer(archive: Archive, model: Model, problem: Problem) -> None:
     if nodes >= archive.sizes or trees > MOST_TREES:
         return
     cell, error = trees * archive.sizes + nodes, max(model.table[-1, -1], TINIEST_ERROR)
-    cost = math.log(error) + prices.node * nodes + prices.tree * trees + prices.tree_node * tree_nodes
+    price = prices.node * nodes + prices.tree * trees + prices.tree_node * tree_nodes
+    cost = math.log(error + prices.share * nodes) + price
     if not cost < archive.cost[cell]:
         return
     for term in range(inputs):
@@ -101,6 +106,15 @@ def _store(archive: Archive, model: Model, cell: int) -> None:
         if model.active[inputs + slot]:
             copy_tree(model.trees[slot], archive.trees[cell, stored])
             stored += 1
+
+
+@kernel
+def cheapest(archive: Archive) -> int:
+    best = archive.filled[0]
+    for cell in archive.filled[: archive.counts[0]]:
+        if archive.cost[cell] < archive.cost[best]:
+            best = cell
+    return best
 
 
 @kernel

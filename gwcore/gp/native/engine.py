@@ -1,76 +1,91 @@
-"""Run the search, and refit its best models exactly."""
+"""The course of a native run.
+
+The best of thousands of trees fits some noise. So each generation works on its own resample of the
+rows, the generations' winners are averaged, which cancels most of that noise, and a last search
+finds small equations that follow the average. Their weights are fitted to the readings.
+"""
 
 import numpy as np
 
-from gwcore.gp.equation import Equation, variable
 from gwcore.gp.front import Candidate, Progress, Watch
-from gwcore.gp.native.archive import Archive, Prices, new_archive
-from gwcore.gp.native.breed import Genes
-from gwcore.gp.native.chance import new_state
-from gwcore.gp.native.model import new_model
-from gwcore.gp.native.problem import decode, leaves_of, problem_of
-from gwcore.gp.native.search import Search, run_generation
-from gwcore.gp.native.terms import new_scratch
-from gwcore.gp.native.trees import MOST_NODES, NAMES, NODE
-from gwcore.gp.ridge import Ridge
+from gwcore.gp.native.archive import Prices
+from gwcore.gp.native.finalists import finalists
+from gwcore.gp.native.search import run_generation
+from gwcore.gp.native.searcher import NO_TREES, Searcher, trees_in
+from gwcore.gp.ridge import Fit, Ridge, fit_terms
 from gwcore.gp.sample import Sample
 from gwcore.gp.settings import Evolution
 
-PRICES = Prices(node=0.25, tree=8.0, tree_node=1.5)
-"""Times 1 / rows. A tree is picked from thousands, so it must gain more than the best would by luck."""
+RESAMPLE_PRICES = Prices(node=-0.3, tree=4.0, tree_node=0.8, share=0.0)
+"""Inputs are paid to stay: shrinking a weak one predicts better than dropping it."""
+FINAL_PRICES = Prices(node=0.03, tree=0.5, tree_node=0.2, share=1.2e-4)
+"""Low, since an average has little noise to fit."""
+SPARE_NODES = 20
+"""How much larger than the final equation a generation's winner may be."""
+RESAMPLE_BLOCK = 6
+LEAST_EMPHASIS = 0.1
+ANCHOR_SHARE = 0.25
+"""The share of the average that goes to its anchor: the linear model, until a winner is far better."""
+BEYOND_LUCK = 60.0
+"""A winner that beats the average by this much, in the unit of the prices, becomes the anchor."""
+FINAL_PENALTY = 1.0
+"""Times the noise over the rows. An average is shrunk already, so the last search needs little ridge."""
+FINAL_EFFORT = 0.4
+"""Trees bred in the last search, for each one bred before it."""
 
 
 def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Candidate]:
     """The finalists, in order of merit."""
-    linear, leaves = Ridge([variable(name) for name in sample.columns], sample), leaves_of(sample)
-    search = _new_search(linear, leaves, settings, seed)
-    archive = search.archive
+    searcher = Searcher(sample, settings, seed)
+    linear = fit_terms(searcher.inputs, sample)[1]
+    if settings.parsimony:
+        return _follow_average(searcher, linear, np.random.default_rng(seed), watch)
+    return _fit_closely(searcher, sample.trust(linear.fitted), watch)
+
+
+def _fit_closely(searcher: Searcher, trust: np.ndarray, watch: Watch) -> list[Candidate]:
+    """One search for the least error on the rows as they are."""
+    sample, settings = searcher.sample, searcher.settings
+    search = searcher.start(trust, 0.0, FINAL_PRICES, settings.max_nodes)
+    spread = sample.reweighted(trust).standardise(sample.target)[2]
     for generation in range(1, settings.generations + 1):
-        run_generation(search, settings.population if len(search.genes.inputs) else 0)
-        cell = int(archive.error.argmin())
-        error = float(np.sqrt(archive.error[cell]) * linear.spreads[-1])
-        if watch(Progress(generation, settings.generations, error, cell % archive.sizes)):
+        run_generation(search, NO_TREES, searcher.population)
+        error = float(search.archive.error.min() ** 0.5 * spread)
+        if watch(Progress(generation, settings.generations, error)):
             break
-    return _finalists(archive, sample, leaves)
+    return finalists(searcher, search.archive, trust)
 
 
-def _new_search(linear: Ridge, leaves: list[Equation], settings: Evolution, seed: int) -> Search:
-    sample, problem = linear.sample, problem_of(linear, leaves)
-    prices = Prices(*(price * settings.parsimony / len(sample) for price in PRICES))
-    operators = np.array([NAMES.index(name) for name in settings.operator_names])
-    free = np.flatnonzero([name not in sample.hints.linear for name in sample.columns])
-    return Search(
-        problem,
-        new_archive(len(leaves), settings.max_nodes, prices),
-        new_model(problem),
-        Genes(new_state(seed), operators, free),
-        new_scratch(problem),
-        np.zeros(2 * MOST_NODES, NODE),
+def _follow_average(
+    searcher: Searcher, anchor: Fit, random: np.random.Generator, watch: Watch
+) -> list[Candidate]:
+    sample, settings = searcher.sample, searcher.settings
+    block = np.arange(len(sample)) // RESAMPLE_BLOCK
+    average, founders, found, fits = anchor.fitted, NO_TREES, [], []
+    for generation in range(1, settings.generations + 1):
+        resample = random.exponential(size=block[-1] + 1)[block] + LEAST_EMPHASIS
+        fit, trees = _winner(searcher, sample.trust(anchor.fitted) * resample, anchor.penalty, founders)
+        if sample.error(fit.fitted) < sample.error(average) * np.exp(-BEYOND_LUCK / 2 / len(sample)):
+            anchor, founders, fits = fit, trees, []
+        found.append(trees)
+        fits.append(fit.fitted)
+        average = ANCHOR_SHARE * anchor.fitted + (1 - ANCHOR_SHARE) * np.mean(fits, axis=0)
+        if watch(Progress(generation, settings.generations, sample.error(average))):
+            break
+    trust, noise = sample.trust(anchor.fitted), sample.error(average) / sample.standardise(sample.target)[2]
+    search = searcher.start(
+        trust, FINAL_PENALTY * noise**2 / len(sample), FINAL_PRICES, settings.max_nodes, average
     )
+    run_generation(search, np.concatenate(found), int(FINAL_EFFORT * searcher.population * len(found)))
+    return finalists(searcher, search.archive, trust)
 
 
-def _leading_cells(by_kind: np.ndarray) -> set[int]:
-    """The cells that beat all others of their size or less."""
-    by_size = by_kind.min(axis=0)
-    sizes = np.flatnonzero(by_size < np.minimum.accumulate(np.append(np.inf, by_size))[:-1])
-    return set((by_kind.argmin(axis=0)[sizes] * by_kind.shape[1] + sizes).tolist())
-
-
-def _finalists(archive: Archive, sample: Sample, leaves: list[Equation]) -> list[Candidate]:
-    """The best linear, cheapest and closest models of each size, by cross-validated error plus price."""
-    cost, error = archive.cost.reshape(-1, archive.sizes), archive.error.reshape(-1, archive.sizes)
-    cells = sorted(_leading_cells(error[:1]) | _leading_cells(cost) | _leading_cells(error))
-    index = {variable(name): i for i, name in enumerate(sample.columns)}
-    models = []
-    for cell in cells:
-        trees = [decode(tree, leaves) for tree in archive.trees[cell, : cell // archive.sizes]]
-        places = [index.setdefault(tree, len(index)) for tree in trees]
-        models.append(np.array([*np.flatnonzero(archive.inputs[cell]), *places], int))
-    ridge = Ridge(list(index), sample)
-    candidates = [
-        Candidate(ridge.equation(fit), sample.error(fit.fitted), sample.error(fit.held_out))
-        for fit in map(ridge.fit, models)
-    ]
-    prices = archive.cost[cells] - np.log(archive.error[cells])
-    merits = np.array([candidate.cv_error for candidate in candidates]) ** 2 * np.exp(prices)
-    return [candidates[i] for i in np.argsort(merits, kind="stable")]
+def _winner(
+    searcher: Searcher, emphasis: np.ndarray, penalty: float, founders: np.ndarray
+) -> tuple[Fit, np.ndarray]:
+    """One generation's best model, and its trees."""
+    search = searcher.start(emphasis, penalty, RESAMPLE_PRICES, searcher.settings.max_nodes + SPARE_NODES)
+    run_generation(search, founders, searcher.population)
+    cell = int(search.archive.cost.argmin())
+    terms = searcher.terms(search.archive, cell)
+    return Ridge(terms, searcher.sample, emphasis).fit(np.arange(len(terms))), trees_in(search.archive, cell)

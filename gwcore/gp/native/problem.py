@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gwcore.gp.algebra import apply, scaled, total
+from gwcore.gp.algebra import apply, factored, scaled, total
 from gwcore.gp.equation import Equation, constant, variable
 from gwcore.gp.native.trees import ARITY, CONSTANT, INPUT, NAMES
 from gwcore.gp.native.vectors import LANES
@@ -45,27 +45,39 @@ class Problem(NamedTuple):
     tree_penalty: float
 
 
-def leaves_of(sample: Sample) -> list[Equation]:
-    """Each input as trees see it: with a deviation of 1, and near zero."""
-    leaves = []
+class Leaves(NamedTuple):
+    """Each input as trees see it, with a deviation of 1 and near zero: see Problem for the arrays."""
+
+    equations: list[Equation]
+    inputs: np.ndarray
+    limits: np.ndarray
+    nodes: np.ndarray
+
+
+def leaves_of(sample: Sample) -> Leaves:
+    equations = []
     for name, column in sample.columns.items():
         _, mean, spread = sample.standardise(column)
         origin = round(float(mean), -int(np.floor(np.log10(spread)))) * (abs(mean) > FAR_FROM_ZERO * spread)
-        leaves.append(scaled(total([variable(name), constant(-origin)]), 1 / float(spread)))
-    return leaves
+        equations.append(scaled(total([variable(name), constant(-origin)]), 1 / float(spread)))
+    inputs = np.array([sample.values(leaf) for leaf in equations]).reshape(len(equations), len(sample))
+    padded = _padded(inputs)
+    padded[:, len(sample) :] = inputs[:, :1]
+    return Leaves(equations, padded, _stretched(inputs), np.array([leaf.nodes for leaf in equations], int))
 
 
-def decode(tree: np.ndarray, leaves: list[Equation]) -> Equation:
-    """A flat tree as a simplified equation in the data's own units."""
+def decode(tree: np.ndarray, leaves: Leaves) -> Equation:
+    """A flat tree as a simplified term in the data's own units, less any leading weight."""
     nodes = iter(tree.tolist())
 
     def subtree() -> Equation:
         op, index, value = next(nodes)
         if op == INPUT:
-            return scaled(leaves[index], value)
+            return scaled(leaves.equations[index], value)
         return constant(value) if op == CONSTANT else apply(NAMES[op], *(subtree() for _ in range(ARITY[op])))
 
-    return subtree()
+    term = subtree()
+    return apply("div", factored(term.args[0])[1], term.args[1]) if term.op == "div" else factored(term)[1]
 
 
 def _stretched(inputs: np.ndarray) -> np.ndarray:
@@ -84,25 +96,30 @@ def _padded(rows: np.ndarray) -> np.ndarray:
     return padded
 
 
-def problem_of(linear: Ridge, leaves: list[Equation]) -> Problem:
-    """`linear` has the inputs as its terms. Its best ridge penalty serves the whole search."""
-    sample, count = linear.sample, len(leaves)
-    penalty = max(linear.solve(np.arange(count))[1], LEAST_PENALTY)
-    ridge, size = penalty * linear.shrinkage, count + SLOTS + 1
-    known = np.append(np.arange(count), size - 1)
-    gram, scores = np.zeros((size, size)), np.zeros((size, len(sample)))
-    pull = np.column_stack([np.eye(count), linear.prior])
-    gram[np.ix_(known, known)] = linear.gram[:-1, :-1] + pull.T @ (ridge[:, None] * pull)
-    scores[known] = linear.scores[:-1] * np.sqrt(sample.weights)
-    inputs = np.array([sample.values(leaf) for leaf in leaves]).reshape(count, len(sample))
-    padded = _padded(inputs)
-    padded[:, len(sample) :] = inputs[:, :1]
+def problem_of(linear: Ridge, leaves: Leaves, penalty: float, guide: np.ndarray | None) -> Problem:
+    """`linear` has the inputs as its terms. Its row weights serve the whole search.
+
+    A `guide` takes the target's place, and what it leaves of the target counts as noise.
+    """
+    sample, count = linear.weighted, len(linear.terms)
+    penalty = max(penalty, LEAST_PENALTY)
+    roots, size = np.sqrt(sample.weights), count + SLOTS + 1
+    scores = np.zeros((size, len(sample)))
+    target = sample.target if guide is None else guide
+    scores[:count], scores[-1] = (
+        linear.scores[:count],
+        (target - target @ sample.weights) / linear.spreads[-1],
+    )
+    scores *= roots
+    pull = np.column_stack([np.eye(count, size - 1), linear.prior])
+    gram = scores @ scores.T + penalty * (pull.T * linear.shrinkage) @ pull
+    gram[-1, -1] += (sample.error(target) / linear.spreads[-1]) ** 2
     return Problem(
-        inputs=padded,
-        limits=_stretched(inputs),
-        leaf_nodes=np.array([leaf.nodes for leaf in leaves], np.int64),
+        inputs=leaves.inputs,
+        limits=leaves.limits,
+        leaf_nodes=leaves.nodes,
         weights=_padded(sample.weights),
-        roots=_padded(np.sqrt(sample.weights)),
+        roots=_padded(roots),
         scores=_padded(scores),
         gram=gram,
         signs=np.append(linear.signs, np.zeros(SLOTS)),

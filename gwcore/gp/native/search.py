@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gwcore.gp.native.archive import Archive, measure, offer, tournament
+from gwcore.gp.native.archive import Archive, cheapest, measure, offer, tournament
 from gwcore.gp.native.breed import Genes, breed, grow
 from gwcore.gp.native.chance import below, uniform
 from gwcore.gp.native.jit import entry, kernel
@@ -34,10 +34,18 @@ class Search(NamedTuple):
 
 
 @entry
-def run_generation(search: Search, population: int) -> None:
-    """Breed and try `population` trees. An empty archive first gets the linear models of every size."""
+def run_generation(search: Search, founders: np.ndarray, population: int) -> None:
+    """Try the `founders`, which are trees of earlier runs, and then `population` new trees.
+
+    An empty archive first gets the linear models of every size.
+    """
     if not search.archive.counts[0]:
         _explore(search, len(search.problem.inputs))
+    for founder in range(len(founders)):
+        _load(search, cheapest(search.archive))
+        copy_tree(founders[founder], search.model.trees[MOST_TREES])
+        if _add_tree(search, MOST_TREES):
+            _explore(search, ADDED_INPUTS)
     for start in range(0, population, BROOD):
         cell = tournament(search.archive, search.genes.state)
         _load(search, cell)
@@ -58,12 +66,14 @@ def _load(search: Search, cell: int) -> None:
 
 
 @kernel
-def _add_tree(search: Search, slot: int) -> None:
+def _add_tree(search: Search, slot: int) -> bool:
     problem, model = search.problem, search.model
     term = len(problem.inputs) + slot
-    score_tree(model.trees[slot], problem, search.scratch, problem.scores[term])
+    if not score_tree(model.trees[slot], problem, search.scratch, problem.scores[term]):
+        return False
     model.nodes[term] = written_nodes(model.trees[slot], problem, search.scratch)
     enter(model, problem, term)
+    return True
 
 
 @kernel
@@ -86,7 +96,7 @@ def _node_rate(search: Search) -> float:
     model, prices = search.model, search.archive.prices
     term = weakest(model, search.problem, 0)
     margin = 0.0 if term == NONE else 2 * uniform(search.genes.state) * worth(model, term)
-    return margin + model.table[-1, -1] * (prices.node + prices.tree_node)
+    return margin + prices.share + model.table[-1, -1] * (prices.node + prices.tree_node)
 
 
 @kernel

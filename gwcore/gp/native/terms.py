@@ -55,7 +55,7 @@ def written_nodes(tree: np.ndarray, problem: Problem, scratch: Scratch) -> int:
             scalable[i] = ARITY[op] == 0
         else:
             left, right = scalable[i + 1], scalable[end_of(tree, i + 1)]
-            scalable[i] = left if op == DIV else (left or right) if op == MUL else (left and right)
+            scalable[i] = op != DIV and ((left or right) if op == MUL else (left and right))
     return nodes if scalable[0] else nodes + 2
 
 

@@ -1,0 +1,36 @@
+"""The leading models of a search, refitted in float64 with exact functions, and ranked."""
+
+import numpy as np
+
+from gwcore.gp.equation import Equation
+from gwcore.gp.front import Candidate
+from gwcore.gp.native.archive import Archive
+from gwcore.gp.native.searcher import Searcher
+from gwcore.gp.ridge import Ridge
+
+CV_SHARE = 0.3
+"""The say that cross-validation has in the ranking, beside the error that the search went by."""
+
+
+def _leading_cells(by_kind: np.ndarray) -> set[int]:
+    """The cells that beat all others of their size or less."""
+    by_size = by_kind.min(axis=0)
+    sizes = np.flatnonzero(by_size < np.minimum.accumulate(np.append(np.inf, by_size))[:-1])
+    return set((by_kind.argmin(axis=0)[sizes] * by_kind.shape[1] + sizes).tolist())
+
+
+def finalists(searcher: Searcher, archive: Archive, emphasis: np.ndarray) -> list[Candidate]:
+    """The best linear model and the best of all at each size, in order of merit."""
+    sample, error = searcher.sample, archive.error.reshape(-1, archive.sizes)
+    cells = sorted(_leading_cells(error[:1]) | _leading_cells(error) | {int(archive.cost.argmin())})
+    places: dict[Equation, int] = {}
+    models = [[places.setdefault(t, len(places)) for t in searcher.terms(archive, cell)] for cell in cells]
+    ridge = Ridge(list(places), sample, emphasis)
+    fits = [ridge.fit(np.array(model, int)) for model in models]
+    candidates = [
+        Candidate(ridge.equation(fit), sample.error(fit.fitted), sample.error(ridge.held_out(fit)))
+        for fit in fits
+    ]
+    cv_over_search = np.array([candidate.cv_error for candidate in candidates]) ** 2 / archive.error[cells]
+    costs = np.exp(archive.cost[cells]) * cv_over_search**CV_SHARE
+    return [candidates[i] for i in np.argsort(costs, kind="stable")]
