@@ -19,6 +19,11 @@ def centred(values: np.ndarray) -> np.ndarray:
     return values - mean_of_known(values)
 
 
+def rms(values: np.ndarray, axis: int = -1) -> np.ndarray:
+    """The root mean square along an axis, which is kept, with length 1."""
+    return np.sqrt(mean_of_known(values**2, axis))
+
+
 def group_sums(values: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
     """`values[row, column]` summed over the rows of each group: [group, column]."""
     columns = values.shape[1]
@@ -35,3 +40,8 @@ def season_means(values: np.ndarray, season: np.ndarray) -> np.ndarray:
     """`values[row, round]` averaged over the rounds of each season: [row, season]."""
     member = (season[:, None] == np.arange(season.max() + 1)).astype(float)
     return ratio(np.nan_to_num(values) @ member, np.isfinite(values) @ member)
+
+
+def less_season(values: np.ndarray, season: np.ndarray) -> np.ndarray:
+    """`values[row, round]` less each row's mean for the season."""
+    return values - season_means(values, season)[:, season]

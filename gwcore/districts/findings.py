@@ -44,7 +44,7 @@ def map_finding(table: pd.DataFrame, key: str, date: pd.Timestamp) -> str:
         return _trend_finding(rows)
     below, surely = (rows["value"] < 0).sum(), (rows["upper"] < 0).sum()
     if not below:
-        return f"{when} water was {_COMPARED_WITH[key]} in no district."
+        return f"{when} no district's water was {_COMPARED_WITH[key]}."
     amount = f"{-lowest.value:.0f}%" if key == "percent" else f"{-lowest.value:.1f} m"
     return (
         f"{when} water was {_COMPARED_WITH[key]} in {below} of {len(rows)} districts, clearly so in "
@@ -56,7 +56,7 @@ def _trend_finding(rows: pd.DataFrame) -> str:
     clear = rows[rows["significant"]]
     falling, rising = (clear["value"] < 0).sum(), (clear["value"] > 0).sum()
     if not falling:
-        return f"No district shows a clear fall in its water level, and {rising or 'none'} of {len(rows)} a clear rise."
+        return f"Water is clearly falling in none of {len(rows)} districts, and rising in {rising or 'none'}."
     worst = clear.loc[clear["value"].idxmin()]
     return (
         f"Water is clearly falling in {falling} of {len(rows)} districts and rising in {rising or 'none'}; "

@@ -18,6 +18,7 @@ from gwcore.districts.places import areas_km2
 from gwcore.districts.result import BASES, GRACE_STATES, RAIN_FACTORS, DistrictResult, round_number
 from gwcore.districts.rounds import PRE_MONSOON
 from gwcore.districts.settings import METHODS, DistrictSettings
+from gwcore.districts.signals import signals_of
 from gwcore.errors import InputError
 from gwcore.network import Network
 from gwcore.steps import month_start
@@ -54,9 +55,10 @@ def estimate_districts(
     held_out, scores = validation.tabulate(panel, tests)
 
     report(0.85, "Estimating every district")
+    fitted = default.fit(panel, signals_of(panel))
     published, published_response = cgrnn.estimate(panel, weights)
     found = {
-        "default": default.estimate(panel, np.arange(len(panel.districts))),
+        "default": fitted.estimate(np.arange(len(panel.districts))),
         "cgrnn": Estimate(published, np.full_like(published, validation.cgrnn_error(panel))),
     }
     change, half_width = np.array(
@@ -75,7 +77,7 @@ def estimate_districts(
         correlations=_correlation_table(panel, correlations),
         series=panel.inputs.table(panel.districts),
         rain_response_m=np.reshape(
-            [default.rain_response(panel), published_response], (-1, len(RAIN_FACTORS))
+            [fitted.rain_response(), published_response], (-1, len(RAIN_FACTORS))
         ).astype(np.float32),
         notes=notes_on(panel, network, areas),
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gwcore.districts.arrays import centred, mean_of_known, ratio, season_means
+from gwcore.districts.arrays import centred, less_season, mean_of_known, ratio, rms, season_means
 from gwcore.districts.bands import FEWEST_ERRORS, NORMAL_WIDTH, stretch
 from gwcore.districts.result import RAIN_FACTORS, DistrictResult, round_number
 from gwcore.districts.settings import Method
@@ -32,7 +32,7 @@ MEASURES = {
     "normal": Measure(
         "Change from the season's normal",
         "m",
-        "Water level above or below its usual level for that time of year. It shows drought, not the monsoon.",
+        "Water above or below its usual level for that time of year. It shows drought, not the monsoon.",
     ),
     "mean": Measure(
         "Change from the long-term mean",
@@ -168,7 +168,7 @@ def _from_normal(grid: _Grid, shift: np.ndarray) -> tuple[np.ndarray, np.ndarray
     change, years = grid.of("change_m"), grid.dates.year
     normal = season_means(np.where((first <= years) & (years <= last), change, np.nan), grid.season)
     errors, half_width = grid.held_out("districts")
-    misses = ratio(errors - season_means(errors, grid.season)[:, grid.season], half_width)
+    misses = ratio(less_season(errors, grid.season), half_width)
     narrower = stretch(misses) if np.isfinite(misses).sum() >= FEWEST_ERRORS else 1
     return change + shift - normal[:, grid.season], grid.half_width * np.where(
         grid.has_basis("inferred"), narrower, 1
@@ -192,9 +192,7 @@ def _percent(grid: _Grid, shift: np.ndarray, start: int) -> tuple[np.ndarray, np
 
 def _yearly_line(grid: _Grid, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The least-squares slope through each district's yearly anomalies, and its standard error."""
-    yearly = centred(
-        mean_of_known(grid.by_year(values - season_means(values, grid.season)[:, grid.season]))[..., 0]
-    )
+    yearly = centred(mean_of_known(grid.by_year(less_season(values, grid.season)))[..., 0])
     years = centred(np.where(np.isfinite(yearly), np.arange(yearly.shape[1]), np.nan))
     slope = ratio(np.nansum(years * yearly, axis=1), spread := np.nansum(years**2, axis=1))
     scatter = np.nansum((yearly - slope[:, None] * years) ** 2, axis=1)
@@ -205,7 +203,7 @@ def _trend(grid: _Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The band adds, for the share of rounds not measured, the error in held-out districts' trends."""
     change = grid.of("change_m")
     trend = seasonal_trend(grid.by_year(change))
-    missed = mean_of_known(_yearly_line(grid, grid.held_out("districts")[0])[0] ** 2) ** 0.5
+    missed = rms(_yearly_line(grid, grid.held_out("districts")[0])[0])
     unread = 1 - grid.has_basis("measured").mean(axis=1)
     half_width = NORMAL_WIDTH * np.hypot(_yearly_line(grid, change)[1], unread * np.nan_to_num(missed))
     return trend.slope, half_width, (trend.p_value < SIGNIFICANT) & (np.abs(trend.slope) > half_width)

@@ -12,6 +12,7 @@ from gwcore.districts.arrays import mean_of_known
 from gwcore.districts.bands import Estimate, stretch
 from gwcore.districts.inputs import GRACE
 from gwcore.districts.panel import Panel
+from gwcore.districts.signals import Signals, signals_of
 from gwcore.steps import month_start
 
 MOST_FOLDS, FEWEST_FOLDS = 40, 5
@@ -43,11 +44,17 @@ def cgrnn_error(panel: Panel) -> float:
     return float(np.sqrt(np.nanmean(panel.change_m**2))) or 1.0
 
 
-def _attempts(panel: Panel, targets: np.ndarray) -> dict[str, Estimate]:
-    no_band = np.full((len(targets), len(panel.months)), np.nan)
-    found = {"default": default.estimate(panel, targets)}
+def _variants(panel: Panel) -> dict[str, Signals]:
+    """The default estimator's signals: all of them, and without GRACE to see what it adds."""
+    variants = {"default": signals_of(panel)}
     if GRACE in panel.inputs.values:
-        found["without_grace"] = default.estimate(panel.without_input(GRACE), targets)
+        variants["without_grace"] = signals_of(panel.without_input(GRACE))
+    return variants
+
+
+def _attempts(panel: Panel, variants: dict[str, Signals], targets: np.ndarray) -> dict[str, Estimate]:
+    no_band = np.full((len(targets), len(panel.months)), np.nan)
+    found = {method: default.fit(panel, signals).estimate(targets) for method, signals in variants.items()}
     return found | {
         "neighbours": Estimate(baselines.neighbours(panel, targets), no_band),
         "seasonal_mean": Estimate(baselines.seasonal_mean(panel, targets), no_band),
@@ -70,13 +77,13 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
 
     Change has no datum, so the estimate is given the same mean as the wells over the rounds read.
     """
-    donors, trials = panel.donors, Trials()
+    donors, variants, trials = panel.donors, _variants(panel), Trials()
     if len(donors) < 2:
         return trials
     folds = min(len(donors), int(np.clip(WELLS_REFITTED // len(panel.wells.names), FEWEST_FOLDS, MOST_FOLDS)))
     for fold in range(folds):
         hidden = donors[fold::folds]
-        _record(trials, _attempts(panel.without_districts(hidden), hidden), hidden, panel.change_m)
+        _record(trials, _attempts(panel.without_districts(hidden), variants, hidden), hidden, panel.change_m)
         progress((fold + 1) / folds)
     published = cgrnn.from_other_districts(panel, donors, weights)[:, 0]
     _record(trials, {"cgrnn": Estimate(published, np.array(cgrnn_error(panel)))}, donors, panel.change_m)
@@ -87,7 +94,7 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
 
 def leave_out_years(panel: Panel) -> Trials:
     """Hide every reading from some year on, and estimate the next two years. Repeat further back."""
-    years, trials = np.unique(panel.years[panel.counts.any(axis=0)]), Trials()
+    years, variants, trials = np.unique(panel.years[panel.counts.any(axis=0)]), _variants(panel), Trials()
     starts = years[::-1][YEARS_HIDDEN - 1 :: YEARS_HIDDEN][:YEAR_FOLDS]
     for start in [year for year in starts if (years < year).sum() >= FEWEST_TRAINING_YEARS] or years[-1:]:
         earlier = panel.without_rounds(panel.years >= start)
@@ -95,7 +102,7 @@ def leave_out_years(panel: Panel) -> Trials:
             continue
         tested = (start <= panel.years) & (panel.years < start + YEARS_HIDDEN)
         same_datum = panel.change_m + mean_of_known(earlier.change_m - panel.change_m)
-        found = _attempts(earlier, earlier.donors)
+        found = _attempts(earlier, variants, earlier.donors)
         found["cgrnn"] = Estimate(cgrnn.from_own_wells(earlier)[:, 0], np.array(cgrnn_error(panel)))
         _record(trials, found, earlier.donors, np.where(tested, same_datum, np.nan))
     return trials
