@@ -58,6 +58,10 @@ class Study:
 
     def with_table(self, name: str, data: bytes, choices: Choices | None = None) -> "Study":
         """Add a table file. Another file of the same name is kept, and this one numbered."""
+        return self.with_unjoined_table(name, data, choices).joined()
+
+    def with_unjoined_table(self, name: str, data: bytes, choices: Choices | None = None) -> "Study":
+        """Add one of many table files, which are `joined` once after the last."""
         from gwcore.io.tables.read import read_table
 
         same = [known for known, original in self.originals.items() if original == data]
@@ -65,11 +69,16 @@ class Study:
         choices = choices or self.choices.get(name, Choices())
         table = read_table(name, data, choices)
         tables = {known.name: known for known in self.tables} | {name: table}
-        return self._with_data(
+        return replace(
+            self,
             tables=tuple(tables.values()),
             originals=self.originals | {name: data},
             choices=self.choices | {name: choices},
         )
+
+    def joined(self) -> "Study":
+        """The study with its network made again from all its tables."""
+        return self._with_data()
 
     def with_choices(self, name: str, choices: Choices) -> "Study":
         """Read one of the study's files again, as the user says it should be read."""
@@ -122,13 +131,12 @@ class Study:
 
     def _free_name(self, name: str) -> str:
         taken = {table.name for table in self.tables}
-        path = Path(name)
-        numbered = (f"{path.stem} ({count}){path.suffix}" for count in range(2, len(taken) + 3))
+        numbered = (f"{name} ({count})" for count in range(2, len(taken) + 3))
         return name if name not in taken else next(other for other in numbered if other not in taken)
 
     def _with_data(self, **changes: object) -> "Study":
         study = replace(self, **changes)  # type: ignore[arg-type]
-        network = assemble(study.tables, study.overruled)
+        network = assemble(study.tables, study.overruled, study.confirmed_names)
         emptied = replace(study, network=network, results={}, failures={}, districts=None)
         return emptied.with_outcomes([*self.results.values(), *self.failures.values()])
 
@@ -208,7 +216,7 @@ class Study:
 
     def with_names(self, confirmed: Mapping[str, str]) -> "Study":
         """Say which district each name means; "" means none."""
-        return replace(self, confirmed_names=self.confirmed_names | dict(confirmed), districts=None)
+        return self._with_data(confirmed_names=self.confirmed_names | dict(confirmed))
 
     def with_districts(
         self, settings: DistrictSettings | None = None, progress: Progress | None = None

@@ -1,6 +1,7 @@
 """How much input is accepted, and opening a zip within those limits."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,7 +16,9 @@ MOST_COLUMNS = 50_000
 MOST_CELLS = 100_000_000
 MOST_UNZIPPED_BYTES = 4096 * MEGABYTE
 MOST_ZIPPED_FILES = 20_000
+MOST_WORKBOOK_BYTES = 1024 * MEGABYTE
 
+_FAR_CELL = re.compile(rb'<c r="([A-Z]{2,3})\d+"[^>]*(?<!/)>')
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
 
 
@@ -58,18 +61,36 @@ def open_zip(name: str, data: bytes, most: int = MOST_UNZIPPED_BYTES) -> zipfile
     return archive
 
 
+def check_workbook(name: str, data: bytes) -> None:
+    """Refuse a workbook that unzips to too much, or has a cell so far out that its sheet is too large."""
+    with open_zip(name, data, MOST_WORKBOOK_BYTES) as archive:
+        for member in archive.namelist():
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                sheet = _member(name, archive, archive.getinfo(member))
+                far = _FAR_CELL.findall(sheet)
+                if far:
+                    letters = max(far, key=lambda letters: (len(letters), letters))
+                    columns = sum((letter - 64) * 26**place for place, letter in enumerate(letters[::-1]))
+                    last = re.search(
+                        rb'r="[A-Z]+(\d+)"', sheet[sheet.rfind(b"<c ", 0, sheet.rfind(b"</c>")) :][:200]
+                    )
+                    check_shape(name, int(last[1]) if last else 1, columns)
+
+
+def _member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & 1:
+        raise InputError(f"{name} is locked with a password. Unzip it first.")
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)
+    except _BROKEN_ZIP as error:
+        raise InputError(f"{name}: {member.filename} is damaged. Download or save it again.") from error
+
+
 def unpack(name: str, data: bytes) -> Iterator[tuple[str, bytes]]:
     """The path and bytes of each file in a zip, in order of path, without hidden files."""
     with open_zip(name, data) as archive:
         for member in sorted(archive.infolist(), key=lambda member: member.filename):
             path = PurePosixPath(member.filename)
-            if member.filename.endswith("/") or path.name.startswith(".") or "__MACOSX" in path.parts:
-                continue
-            if member.flag_bits & 1:
-                raise InputError(f"{name} is locked with a password. Unzip it first.")
-            try:
-                with archive.open(member) as file:
-                    content = file.read(member.file_size)
-            except _BROKEN_ZIP as error:
-                raise InputError(f"{name}: {path} is damaged. Download or zip it again.") from error
-            yield member.filename, content
+            if not (member.filename.endswith("/") or path.name.startswith(".") or "__MACOSX" in path.parts):
+                yield member.filename, _member(name, archive, member)

@@ -1,11 +1,14 @@
 """A file's readings, what the user said about the file, and the account of how it was read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
+from gwcore.io.flags import FLAGS
+from gwcore.network import READING_COLUMNS
 
 KINDS = {
     "depth": "depth_m",
@@ -18,6 +21,7 @@ KINDS = {
     "grace": "twsa_cm",
 }
 """What a file can be said to hold, and the variable that it then becomes."""
+KEPT = "kept"
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,8 @@ class Choices:
 
     `kind` (a key of KINDS) and `unit` apply to `column` or else to the file's main values.
     `negate` says that those values have the opposite sign. `site` names the only site of a file.
-    `roles` gives any column a role: a kind, "driver", "ignore", "site", "date", "lat" and so on.
+    `roles` gives any column a role (a kind, "driver", "ignore", "site", "date", "lat" and so on), and
+    `units` a unit. `name_column` holds the names in a file of boundaries.
     """
 
     kind: str | None = None
@@ -39,6 +44,8 @@ class Choices:
     sheet: str | None = None
     site: str | None = None
     roles: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    name_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -63,11 +70,40 @@ class Table:
     readings: pd.DataFrame
     sites: pd.DataFrame
     notes: tuple[str, ...] = ()
-    choices: Choices = field(default_factory=Choices)
     layout: str = ""
     columns: tuple[ColumnUse, ...] = ()
     rows: dict[str, int] = field(default_factory=dict)
     sheets: tuple[str, ...] = ()
+
+
+def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """Readings end to end, with sorted categories of site and variable, and FLAGS as those of flag."""
+    parts = [part for part in parts if len(part)]
+    if not parts:
+        kinds = {"date": "M8[us]", "value": float, "flag": pd.CategoricalDtype(list(FLAGS))}
+        words = pd.CategoricalDtype(pd.Index([], dtype="str"))
+        return pd.DataFrame({name: pd.Series(dtype=kinds.get(name, words)) for name in READING_COLUMNS})
+    columns = {
+        "site": _recoded([part["site"] for part in parts]),
+        "date": np.concatenate([part["date"].to_numpy("M8[us]") for part in parts]),
+        "variable": _recoded([part["variable"] for part in parts]),
+        "value": np.concatenate([part["value"].to_numpy(float) for part in parts]),
+        "flag": _recoded([part["flag"] for part in parts], list(FLAGS)),
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def _recoded(columns: list[pd.Series], names: list[str] | None = None) -> pd.Categorical:
+    """Columns end to end, over the given names or else those that they use."""
+    parts = [pd.Categorical(column) for column in columns]
+    used = (part.categories[np.bincount(part.codes, minlength=len(part.categories)) > 0] for part in parts)
+    known = pd.Index(names or sorted({name for some in used for name in some.tolist()}), dtype="str")
+    places = [known.get_indexer(part.categories).clip(0).astype(np.int32)[part.codes] for part in parts]
+    return pd.Categorical.from_codes(np.concatenate(places), known, validate=False)
+
+
+class NoTable(InputError):
+    """The file holds nothing like a table, so among other files it can be passed over."""
 
 
 class Ambiguous(InputError):

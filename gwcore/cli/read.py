@@ -1,0 +1,61 @@
+"""`gwcore read`: any table as tidy CSV, which every other command accepts."""
+
+from pathlib import Path
+
+import click
+
+from gwcore.cli.output import note
+from gwcore.errors import InputError
+from gwcore.io.csvout import to_csv
+from gwcore.io.flags import FLAGS
+from gwcore.io.table import KINDS, Choices
+from gwcore.loading import open_files
+from gwcore.network import READING_COLUMNS
+
+ROWS_AT_A_TIME = 200_000
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    if not all("=" in pair for pair in given):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    return dict(pair.rpartition("=")[::2] for pair in given)
+
+
+@click.command("read")
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--as", "kind", type=click.Choice(list(KINDS), case_sensitive=False), help="What the values are."
+)
+@click.option("--column", metavar="NAME", help="The column, or the parameter, that holds the values.")
+@click.option("--site-column", metavar="NAME", help="The column that names the sites.")
+@click.option("--site", metavar="NAME", help="The name of the site, for a file of only one.")
+@click.option("--unit", metavar="U", help="The values' unit: m, cm, ft, mm, in, C, F or K.")
+@click.option("--day-first/--month-first", default=None, help="How to read dates such as 01/02/2020.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@click.option("--negate/--keep-sign", default=None, help="Whether the values have the opposite sign.")
+@click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
+@click.option(
+    "--role", "roles", metavar="COLUMN=ROLE", multiple=True, callback=_pairs, help="Give a column a role."
+)
+def command(file: Path, **choices: object) -> None:
+    """Write a table's readings as CSV: site, date, variable, value, flag, and what is known of the site."""
+    study = open_files(file, choices=Choices(**choices))  # type: ignore[arg-type]
+    network = study.network
+    if not study.tables:
+        raise InputError(f"{file.name} holds boundaries but no readings. Give a table.")
+    details = network.sites.dropna(axis=1, how="all")
+    readings = network.readings
+    output = click.get_binary_stream("stdout")
+    if readings.empty:
+        output.write(to_csv(details.reset_index()).encode())
+    for start in range(0, len(readings), ROWS_AT_A_TIME):
+        rows = readings[READING_COLUMNS].iloc[start : start + ROWS_AT_A_TIME]
+        output.write(to_csv(rows.join(details, on="site"), header=not start).encode())
+    for table in study.tables:
+        account = "; ".join(f"{fate}, {count:,}" for fate, count in table.rows.items())
+        for line in (*table.notes, f"Rows: {account}."):
+            note(f"{table.name}: {line}")
+    for flag, count in readings["flag"].value_counts().drop("").items():
+        if count:
+            fate = "left out of models" if FLAGS[flag].excludes else "still used"
+            note(f"Flagged {flag}, and {fate}: {count:,}. {FLAGS[flag].meaning}")

@@ -1,0 +1,201 @@
+"""Finding the tables in a sheet, among its titles, metadata and footers."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gwcore.io.tables.dates import EARLIEST, LATEST, month_in
+from gwcore.io.tables.sheet import Cell, Sheet
+from gwcore.io.tables.vocabulary import kind_in, role_of
+
+SEARCHED_ROWS = 80
+"""The first header is among this many rows of two cells or more. A later one shares a word with it."""
+ROWS_BELOW = 10
+MOST_HEADER_ROWS = 4
+MOST_NOTE_ROWS = 300
+NOTE_ROWS_BETWEEN = 12
+SITE_ROLES = {"site", "name", "district", "region"}
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """One table: a heading for each column, the rows under them, and the notes above, nearest last."""
+
+    sheet: Sheet
+    header: int | None
+    headings: list[str]
+    rows: np.ndarray
+    notes: list[list[str]]
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """The cells under the headings."""
+        return np.asfortranarray(self.sheet.codes.T.take(self.rows, axis=1).T)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How many cells of each column are each kind of Cell."""
+        looks = self.sheet.looks.T.take(self.rows, axis=1)
+        return np.array([np.count_nonzero(looks == look, axis=1) for look in Cell])
+
+    def holds(self, column: int, look: Cell) -> bool:
+        """Whether most of what a column holds looks so."""
+        return bool(self.counts[look, column] * 2 > self.counts[Cell.TEXT :, column].sum())
+
+    def example(self, column: int) -> str:
+        """The first cell of a column that is not blank."""
+        codes = self.codes[:, column]
+        return self.sheet.words[codes[(codes > 0).argmax()]].as_py()
+
+
+def note_rows(sheet: Sheet, rows: np.ndarray) -> list[list[str]]:
+    """Those of the rows that are not blank, as text."""
+    return [sheet.row(row) for row in rows[sheet.codes[rows].any(axis=1)][-MOST_NOTE_ROWS:]]
+
+
+def find_blocks(sheet: Sheet) -> list[Block]:
+    """Every table of a sheet, from the top."""
+    filled = np.count_nonzero(sheet.codes, axis=1)
+    figures = np.flatnonzero((sheet.looks >= Cell.NUMBER).any(axis=1) & (filled > 1))
+    scores = _header_scores(sheet, filled, figures)
+    data = np.setdiff1d(figures, list(scores), assume_unique=True)
+    best: dict[int, int] = {}  # the best header above each row that starts a run of data
+    for row in sorted(scores, key=lambda row: (scores[row], filled[row], row)):
+        if (following := np.searchsorted(data, row)) < len(data):
+            best[data[following]] = row
+    if not best:
+        return _headerless(sheet, filled)
+    starts = sorted(best)
+    top = note_rows(sheet, np.arange(best[starts[0]]))
+    blocks, previous = [], None
+    for start, end in zip(starts, [*(best[start] for start in starts[1:]), len(filled)], strict=True):
+        header, notes = best[start], top
+        if previous is not None:
+            between = np.arange(max(previous, header - NOTE_ROWS_BETWEEN), header)
+            notes = top + note_rows(sheet, between[(sheet.looks[between] != Cell.DATE).all(axis=1)])
+        headings, previous = _headings(sheet, header, start)
+        blocks.append(Block(sheet, header, headings, previous + np.flatnonzero(filled[previous:end]), notes))
+    return blocks
+
+
+def _header_scores(sheet: Sheet, filled: np.ndarray, figures: np.ndarray) -> dict[int, int]:
+    scores: dict[int, int] = {}
+    lone = np.flatnonzero((filled == 1) & (sheet.codes[:, 0] == 0))[:1]  # a heading beside a blank corner
+
+    def consider(rows: np.ndarray) -> None:
+        for row in rows:
+            below = figures[np.searchsorted(figures, row, "right") :][:ROWS_BELOW]
+            later = bool(scores) and np.searchsorted(figures, row) > np.searchsorted(
+                figures, min(scores), "right"
+            )
+            if len(below) and (score := _score(sheet, row, below, later)):
+                scores[row] = score
+
+    searched = np.union1d(np.flatnonzero(filled > 1)[:SEARCHED_ROWS], lone)
+    consider(searched)
+    if scores:
+        first = max(scores, key=scores.__getitem__)
+        worded = np.flatnonzero(sheet.looks[first] == Cell.TEXT)[:MOST_HEADER_ROWS]
+        alike = np.flatnonzero(
+            (sheet.codes[:, worded] == sheet.codes[first, worded]).any(axis=1) & (filled > 1)
+        )
+        consider(alike[alike > searched[-1]])
+    return scores
+
+
+def _counts_time(sheet: Sheet, row: int) -> bool:
+    """Whether a row's numbers are years, or count the months or the days."""
+    texts = sheet.texts(sheet.codes[row, sheet.looks[row] == Cell.NUMBER])
+    if len(texts) < 2 or not all(text.isdecimal() and len(text) <= 4 for text in texts):
+        return False
+    numbers = [int(text) for text in texts]
+    years = min(numbers) >= EARLIEST and max(numbers) <= LATEST and len(set(numbers)) > 1
+    ordered = sorted(numbers) in (numbers, numbers[::-1])
+    return (years and ordered) or (len(numbers) >= 12 and numbers == list(range(1, len(numbers) + 1)))
+
+
+def _score(sheet: Sheet, row: int, below: np.ndarray, later: bool) -> int:
+    """How many of a row's cells are known headings; 0 if it cannot head the rows below it."""
+    own, under = sheet.looks[row], sheet.looks[below]
+    dated = (under == Cell.DATE).mean(axis=0) > 0.5
+    dated |= under[0] == Cell.DATE if (own < Cell.NUMBER).all() else False
+    numbers, dates = own == Cell.NUMBER, own == Cell.DATE
+    if (dates & dated).any() or (dates.any() and numbers.any()):
+        return 0
+    words = sheet.texts(sheet.codes[row, own == Cell.TEXT])
+    if words and words[0].endswith(":"):
+        return 0
+    if numbers.any() and not _counts_time(sheet, row):
+        over = sheet.texts(sheet.codes[row, dated | (under[0] == Cell.NUMBER) & (own == Cell.TEXT)])
+        corner = row == 0 and dated[0] and own[0] <= Cell.TEXT
+        return int(corner or any(word and role_of(word) == "date" for word in over[:MOST_HEADER_ROWS]))
+    roles = [role_of(word) for word in words]
+    periods = int(dates.sum() + numbers.sum()) + sum(month_in(word)[0] > 0 for word in words)
+    known = sum(bool(role or kind_in(word)) for role, word in zip(roles, words, strict=True))
+    if dates.any() and periods < 2 and (later or not SITE_ROLES & set(roles) or len(own[own > 0]) < 3):
+        return 0
+    if {"date", "year"} & set(roles) or periods > 1 or (SITE_ROLES & set(roles) and known + periods > 1):
+        return known + periods
+    covered = (own[under[0] == Cell.NUMBER] > Cell.BLANK).sum() * 2 > (under[0] == Cell.NUMBER).sum()
+    return 1 + known if dated.any() and covered and not later and below[0] - row <= MOST_HEADER_ROWS else 0
+
+
+def _spread(cells: list[str], under: list[str]) -> list[str]:
+    """Merged cells: a blank over a heading repeats the cell to its left."""
+    spread = list(cells)
+    for column in range(1, len(spread)):
+        if not spread[column] and under[column]:
+            spread[column] = spread[column - 1]
+    return spread
+
+
+def _headings(sheet: Sheet, header: int, data: int) -> tuple[list[str], int]:
+    """Each column's heading, joined from the rows around the header, and the first row under them."""
+    headings = [re.sub(r"^#\s*(?=\w)|(?<=\s)\s+", "", " ".join(cell.split())) for cell in sheet.row(header)]
+    first = header + 1
+    while first < min(data, header + MOST_HEADER_ROWS):
+        lower = sheet.row(first)
+        keys = [role_of(heading) in SITE_ROLES for heading in headings]
+        if not all(re.fullmatch(r"(\d+[sdn]|[-=:+ ]*)", cell) for cell in lower):  # widths, or a rule
+            named = [cell for cell, key in zip(lower, keys, strict=True) if key and len(cell) > 1]
+            if not any(lower[1:]) or any(
+                not role_of(cell) and not re.match(r"[(\[]|text|id", cell) for cell in named
+            ):
+                break
+            pairs = zip(_spread(headings, lower), lower, strict=True)
+            headings = [_joined(upper, cell) for upper, cell in pairs]
+        first += 1
+    if header and np.count_nonzero(sheet.codes[header - 1, 1:]) + (not headings[0]):
+        above = sheet.row(header - 1)
+        repeats = Counter(headings)
+        for column, upper in enumerate(_spread(above, headings)):
+            own = headings[column]
+            vague = not role_of(own) and kind_in(own) in ("", "value") and not above[0].endswith(":")
+            says = vague and not role_of(upper) and (kind_in(upper) or re.fullmatch(r"(19|20)\d\d", upper))
+            if repeats[own] > 1 or says or (not own and any(above[1:])):
+                headings[column] = _joined(upper, own)
+    return headings, first
+
+
+def _joined(upper: str, lower: str) -> str:
+    if role_of(upper) and lower:
+        return lower if role_of(lower) and role_of(upper) != "date" else f"{upper} ({lower})"
+    return f"{upper} | {lower}" if upper and lower else upper or lower
+
+
+def _headerless(sheet: Sheet, filled: np.ndarray) -> list[Block]:
+    """The longest run of dated rows, which one stray row does not break."""
+    rows = np.flatnonzero(filled)
+    looks = sheet.looks[rows]
+    dated = looks[:, (looks == Cell.DATE).sum(axis=0).argmax()] == Cell.DATE
+    places = np.flatnonzero(dated & ((looks == Cell.NUMBER) | (looks == Cell.MARK)).any(axis=1))
+    if not (looks[places] == Cell.NUMBER).any():
+        return []
+    runs = np.cumsum(np.append(0, np.diff(np.cumsum(~dated)[places]) > 1))
+    start = rows[places[runs == np.bincount(runs).argmax()][0]]
+    return [
+        Block(sheet, None, [""] * looks.shape[1], rows[rows >= start], note_rows(sheet, np.arange(start)))
+    ]

@@ -1,0 +1,95 @@
+"""What a table's titles and metadata say about it, and what the user did."""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from gwcore.io.table import KINDS, Choices
+from gwcore.io.tables.blocks import Block
+from gwcore.io.tables.dates import Order
+from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
+
+OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
+LONGEST_TITLE = 160
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    """`lines` are the notes around a block, and `names` its file's and sheet's. `notes` collects assumptions."""
+
+    block: Block
+    lines: list[list[str]]
+    names: list[str]
+    choices: Choices
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def is_own(self) -> bool:
+        """Whether the table is the output of `gwcore read`, in which nothing is left to interpret."""
+        return set(OWN_LAYOUT) <= set(self.block.headings)
+
+    @cached_property
+    def agency(self) -> Agency:
+        """The producer, unless the table names its values in our own terms."""
+        block = self.block
+        if self.is_own or {"depth m", "head m"} & {fold(heading) for heading in block.headings}:
+            return Agency()
+        first = [
+            cell
+            for heading, cell in zip(block.headings, block.sheet.texts(block.codes[0]), strict=True)
+            if role_of(heading) not in ("name", "place", "district", "status")
+        ]
+        return agency_in([*(cell for line in self.lines for cell in line), *block.headings, *first])
+
+    @property
+    def order(self) -> Order:
+        """What is known of the order of day and month."""
+        return Order(self.choices.day_first, self.agency.day_first)
+
+    @cached_property
+    def details(self) -> dict[str, tuple[str, str]]:
+        """The label and value of each role in the metadata. The value is in, beside or under the label."""
+        found = {}
+        for line, under in zip(self.lines, [*self.lines[1:], []], strict=False):
+            for column, cell in enumerate(line):
+                label, colon, inside = (
+                    part.strip() for part in re.sub("=", ":", cell, count=1).partition(":")
+                )
+                first = cell and not any(line[:column])
+                if (colon or first) and (role := role_of(label)):
+                    beside = next((cell for cell in line[column + 1 : column + 2] if cell[-1:] != ":"), "")
+                    lower = next(
+                        (cell for cell in under[column : column + 1] if colon and ":" not in cell), ""
+                    )
+                    if (value := inside or beside or lower).strip("-"):
+                        found[role] = (label, value)
+        return found
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """The notes that may say what the values are: short, and not details of the site."""
+        lines = (" ".join(filter(None, line)) for line in self.lines)
+        firsts = (next(filter(None, line)).partition(":")[0] for line in self.lines)
+        about_values = ("", "parameter", "unit", "datum")
+        pairs = zip(lines, firsts, strict=True)
+        return [
+            line for line, first in pairs if len(line) <= LONGEST_TITLE and role_of(first) in about_values
+        ]
+
+    def legend(self, heading: str) -> str:
+        """What a note that begins with this heading says, with a unit given on the next line."""
+        start = f"{fold(heading)} "
+        for line, following in zip(self.titles, [*self.titles[1:], ""], strict=False):
+            if heading and f"{fold(line)} ".startswith(start):
+                return f"{line} {following if fold(following).startswith('unit') else ''}"
+        return ""
+
+    def role_said(self, heading: str) -> str:
+        """The role that the user gave to a column, or ""."""
+        choices = self.choices
+        said = {fold(name): role for name, role in choices.roles.items()}
+        if choices.site_column:
+            said[fold(choices.site_column)] = "site"
+        if choices.column and said.get(fold(choices.column)) not in KINDS:
+            said[fold(choices.column)] = "value"
+        return said.get(fold(heading), "")

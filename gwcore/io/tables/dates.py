@@ -1,0 +1,215 @@
+"""Dates as people write them. Times are kept as the clock showed them, so no reading changes its day."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gwcore.io.table import Ambiguous
+from gwcore.io.tables.sheet import matches
+from gwcore.io.tables.vocabulary import WORDS, fold
+
+NO_DATE = np.datetime64("NaT", "s")
+EARLIEST, LATEST = 1750, 2200
+DAY = 86_400
+SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
+SERIALS = (3_000, 80_000)
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+_CLOCK = r"(?P<hour>\d\d?)[:h.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
+_STAMP = rf"^(?P<day>.{{5,}}?)(?:[t ,_]+{_CLOCK} ?(?P<zone>[a-z]{{0,5}} ?(?:[-+]\d\d?:?\d?\d?)?))?$"
+_SURE_FORMS = (
+    "%Y-%m-%d",
+    "%Y-%m",
+    "%m-%Y",
+    "%Y-%m-%d-%H",
+    "%d-%b-%Y",
+    "%b-%d-%Y",
+    "%Y-%b-%d",
+    "%b-%Y",
+    "%Y-%b",
+)
+_SHORT_FORMS = ("%d-%b-%y", "%b-%d-%y", "%b-%y")
+_DIGIT_FORMS = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+_NAMED = [*enumerate(WORDS["months"], 1), *WORDS["rounds"]]
+
+
+@dataclass(frozen=True)
+class Order:
+    """Whether days come first: what the user said, and failing all else what the agency does."""
+
+    said: bool | None = None
+    usual: bool | None = None
+
+
+@lru_cache(maxsize=4096)
+def month_in(text: str) -> tuple[int, bool, str]:
+    """The month or round that a text names (0 for none, -1 for several), whether a round, and the rest."""
+    found, is_round, rest = [], False, re.sub(r"(?<=\d)(?=[a-z]{3})|(?<=[a-z]{3})(?=\d)", " ", fold(text))
+    for place, (month, pattern) in enumerate(_NAMED):
+        rest, count = re.subn(rf"\b(?:{pattern})\b", "", rest)
+        if count:
+            found.append(month)
+            is_round = place >= len(MONTHS) and len(found) == 1
+    named = len(found) == 1 or (len(found) == 2 and re.search("mon|rabi|kharif", fold(text)))
+    return (found[0] if named else -bool(found)), is_round, " ".join(rest.split())
+
+
+def compose(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
+    """Dates from their parts, which broadcast. Parts that are NaN, or no date, give NaT."""
+    real = (year >= EARLIEST) & (year <= LATEST) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    months = np.where(real, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("M8[M]")
+    days = months.astype("M8[D]") + np.where(real, day - 1, 0).astype(np.int64)
+    return np.where(real & (days.astype("M8[M]") == months), days.astype("M8[s]"), NO_DATE)
+
+
+def _field(parts: pa.StructArray, name: str) -> np.ndarray:
+    digits = pc.utf8_lpad(pc.struct_field(parts, name).fill_null(""), 1, "0")
+    return digits.cast(pa.int64()).to_numpy()
+
+
+def _seconds(parts: pa.StructArray) -> np.ndarray:
+    half = pc.struct_field(parts, "half").fill_null("")
+    hour = _field(parts, "hour")
+    hour = np.where(matches(half, "[ap]m"), hour % 12 + 12 * matches(half, "pm"), hour)
+    seconds = hour * 3600 + _field(parts, "minute") * 60 + _field(parts, "second")
+    return np.minimum(seconds, DAY - 1).astype("m8[s]")  # 24:00 closes its own day
+
+
+def read_times(words: pa.Array) -> np.ndarray:
+    """Times of day: 09:30, 0930, an hour, or a spreadsheet's fraction. Anything else is midnight."""
+    clocks = pc.utf8_lower(words)
+    for written, clock in ((r"^(\d\d?)(\d\d)$", r"\1:\2"), (r"^(\d\d?)$", r"\1:00")):
+        clocks = pc.replace_substring_regex(clocks, written, clock)
+    seconds = _seconds(pc.extract_regex(clocks, rf"(?:^|[ t]){_CLOCK}"))
+    fraction = matches(words, r"0\.\d{3,}|0\.[27]?5")
+    seconds[fraction] = np.round(words.filter(fraction).cast(pa.float64()).to_numpy() * DAY).astype("m8[s]")
+    return seconds
+
+
+def read_dates(words: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
+    """The date and time of each distinct word, or NaT. Assumptions are added to `notes`."""
+    words = pc.utf8_lower(pc.utf8_normalize(words, "NFKC"))
+    words = pc.replace_substring_regex(words, r"^(\d{8})[t ](\d\d):?(\d\d):?(\d\d)?z?$", r"\1\2\3\4")
+    dates = np.full(len(words), NO_DATE)
+    numeric = matches(words, r"\d{4,14}(?:[.,]\d+)?")
+    if numeric.any():
+        dates[numeric] = _from_numbers(pc.replace_substring(words.filter(numeric), ",", "."), notes)
+    if not numeric.all():
+        parts = pc.extract_regex(words.filter(~numeric), _STAMP)
+        days = pc.struct_field(parts, "day").fill_null("").dictionary_encode()
+        stamps = _from_text(days.dictionary, order, notes)[days.indices.to_numpy()] + _seconds(parts)
+        universal = matches(pc.struct_field(parts, "zone").fill_null(""), r"z|utc|gmt|\+00:?0?0?")
+        dates[~numeric] = _local_months(stamps, notes) if universal[~np.isnat(stamps)].all() else stamps
+    years = dates.astype("M8[Y]").astype(np.int64) + 1970
+    return np.where((years >= EARLIEST) & (years <= LATEST), dates, NO_DATE)
+
+
+def _local_months(stamps: np.ndarray, notes: list[str]) -> np.ndarray:
+    """East of Greenwich, a month that begins at midnight begins on the day before in UTC."""
+    known = stamps[~np.isnat(stamps)]
+    early = ((known.astype("M8[M]") + 1).astype("M8[s]") - known).astype(np.int64)
+    if len(known) < 2 or not ((early < DAY / 2) & (early % 900 == 0)).all():
+        return stamps
+    notes.append("Every date is in UTC, late on a month's last day: taken as local midnight on the first.")
+    return (stamps.astype("M8[M]") + 1).astype("M8[s]")
+
+
+def _parsed(texts: pa.Array, forms: tuple[str, ...]) -> np.ndarray:
+    dates, source = np.full(len(texts), NO_DATE), pd.Index(texts.to_pandas())
+    for form in forms:
+        unread = np.flatnonzero(np.isnat(dates) & (source != ""))
+        if len(unread):
+            read = pd.to_datetime(source[unread], format=form, errors="coerce", cache=False)
+            if "%y" in form:  # a two-digit year is in the past
+                read = read.where(read.year <= pd.Timestamp.now().year + 1, read - pd.DateOffset(years=100))
+            dates[unread] = read.to_numpy("M8[s]")
+    return dates
+
+
+def _from_numbers(words: pa.Array, notes: list[str]) -> np.ndarray:
+    values = words.cast(pa.float64()).to_numpy()
+    if ((values >= EARLIEST) & (values <= LATEST)).all():
+        one = np.ones(1)
+        return compose(np.floor(values), one, one) + (np.floor(values % 1 * 365.25) * DAY).astype("m8[s]")
+    dates = np.full(len(values), NO_DATE)
+    serial = (values >= SERIALS[0]) & (values <= SERIALS[1])
+    if serial.any():
+        notes.append("Dates are plain numbers: read as a spreadsheet's days since 1900.")
+        dates[serial] = SPREADSHEET_EPOCH + np.round(values[serial] * DAY).astype("m8[s]")
+    for length, form in _DIGIT_FORMS.items():
+        fits = matches(words, rf"(?:18|19|20)\d{{{length - 2}}}")
+        if fits.any():
+            dates[fits] = _parsed(words.filter(fits), (form,))
+    unix = np.isnat(dates) & matches(words, r"\d{9,10}|\d{12,13}")
+    dates[unix] = (
+        np.where(values[unix] > 1e11, values[unix] / 1000, values[unix]).astype(np.int64).astype("M8[s]")
+    )
+    return dates
+
+
+def _in_english(text: str) -> str:
+    """A date with a month's name, as numbers and the English abbreviation, without any weekday."""
+    tokens = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text)))
+    months = [0 if token.isdigit() else month_in(token)[0] for token in tokens]
+    if sum(months) <= 0 < month_in(text)[0]:  # a round of several words
+        return "-".join([MONTHS[month_in(text)[0] - 1], *filter(str.isdigit, tokens)])
+    kept = (
+        MONTHS[m - 1] if m > 0 else t for t, m in zip(tokens, months, strict=True) if m > 0 or t.isdigit()
+    )
+    return "-".join(kept)
+
+
+def _from_text(texts: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
+    dashed = pc.replace_substring_regex(texts, r"[-/._ ]+", "-")
+    lettered = matches(texts, r".*\pL.*")
+    if lettered.any():
+        english = pa.array(map(_in_english, texts.filter(lettered).to_pylist()), pa.string())
+        dashed = pc.replace_with_mask(dashed, pa.array(lettered), english)
+    either_way = matches(dashed, r"\d\d?-\d\d?-\d\d(?:\d\d)?")
+    dates = np.full(len(texts), NO_DATE)
+    dates[~either_way] = _parsed(dashed.filter(~either_way), _SURE_FORMS + _SHORT_FORMS)
+    if either_way.any():
+        doubtful = dashed.filter(either_way)
+        by_day, by_month = (_parsed(doubtful, (f"{form}-%Y", f"{form}-%y")) for form in ("%d-%m", "%m-%d"))
+        day_first = order.said
+        if day_first is None:
+            day_first = _day_first(texts.filter(either_way), by_day, by_month, order.usual, notes)
+        dates[either_way] = by_day if day_first else by_month
+    return dates
+
+
+def _day_first(
+    texts: pa.Array, by_day: np.ndarray, by_month: np.ndarray, usual: bool | None, notes: list[str]
+) -> bool:
+    """What the dates themselves show; else what only one reading makes sense of; else ask."""
+    only_day, only_month = np.isnat(by_month) & ~np.isnat(by_day), np.isnat(by_day) & ~np.isnat(by_month)
+    options = {"Day first": True, "Month first": False}
+    if only_day.any() and only_month.any():
+        first, second = (texts[only.argmax()].as_py() for only in (only_day, only_month))
+        raise Ambiguous(
+            f"{first} has the day first but {second} the month. Which is right?", "day_first", options
+        )
+    differ = ~np.isnat(by_day) & (by_day != by_month)
+    if only_day.any() or only_month.any() or not differ.any():
+        return not only_month.any()
+    example = texts[differ.argmax()].as_py()
+    monthly = [len(texts) > len(MONTHS) and (d == d.astype("M8[M]")).all() for d in (by_day, by_month)]
+    if any(monthly):
+        day_first, reason = monthly[0], "each is then the first of a month"
+    elif usual is not None:
+        day_first, reason = usual, "the agency writes them so"
+    elif "." in example:
+        day_first, reason = True, "dates with dots are written so"
+    else:
+        raise Ambiguous(
+            f"Does the day or the month come first in dates such as {example}?", "day_first", options
+        )
+    notes.append(
+        f"Dates such as {example} are read {'day' if day_first else 'month'} first, because {reason}."
+    )
+    return bool(day_first)

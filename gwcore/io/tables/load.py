@@ -1,0 +1,158 @@
+"""From the bytes of a text file or a workbook to sheets of cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+
+import charset_normalizer
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from gwcore.errors import InputError
+from gwcore.io import limits
+from gwcore.io.table import NoTable
+from gwcore.io.tables.sheet import Cell, Sheet, looks
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+SEPARATORS = "\t;|,"
+SAMPLE_CHARACTERS = 200_000
+SAMPLE_LINES = 40
+SAMPLE_CELLS = 30
+MOST_LINES_IN_A_CELL = 20
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+SAVE_AGAIN = "Save it as CSV or as an Excel workbook."
+
+
+def load_sheets(name: str, data: bytes) -> list[Sheet]:
+    """The sheets of a workbook, or the one sheet of a text file. The content decides, not the name."""
+    limits.check_size(name, len(data))
+    if limits.is_zip(data) or data.startswith(OLD_EXCEL):
+        return _workbook(name, data)
+    limits.check_shape(name, data.count(b"\n"), 1)
+    text = str(charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    start = text[:SAMPLE_CHARACTERS].lstrip()
+    if not data.strip():
+        raise NoTable(f"{name} is empty. Download or save it again.")
+    if not start or "\0" in text or start.startswith("%PDF"):
+        raise NoTable(f"{name} is not a table: it is neither readable text nor a workbook. {SAVE_AGAIN}")
+    if re.match(r"<[!?]?\w+[ >].*<|[\[{]\s*[\[{\"]", start, re.DOTALL) and not _separator(_sample(text)):
+        raise NoTable(f"{name} is a web page, XML or JSON, not a table. {SAVE_AGAIN}")
+    try:
+        return [_delimited(name, text)]
+    except (pa.ArrowInvalid, csv.Error) as error:
+        raise InputError(f"{name} cannot be split into cells. Look for an unclosed quote mark.") from error
+
+
+def _sample(text: str) -> list[str]:
+    """Lines from both ends, since either may be all notes."""
+    ends = (text[:SAMPLE_CHARACTERS].splitlines(), text[-SAMPLE_CHARACTERS:].splitlines()[::-1])
+    kept = ([line for line in lines if line.strip() and not line.startswith("#")] for lines in ends)
+    return [line for lines in kept for line in lines[:SAMPLE_LINES]]
+
+
+def _separator(lines: list[str]) -> str:
+    """The separator that sets the most numbers and dates free. Spaces must be far better to win."""
+
+    def freed(separator: str) -> int:
+        split = (line.split(separator.strip(" ") or None, SAMPLE_CELLS) for line in lines)
+        cells = [cell.strip(' "') for row in split if len(row) > 1 for cell in row[:SAMPLE_CELLS]]
+        found = looks(pa.array(cells, pa.string()))
+        return int((found >= Cell.NUMBER).sum() + (found == Cell.DATE).sum())
+
+    scores = {separator: float(freed(separator)) for separator in SEPARATORS} | {" ": freed(" ") / 3}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= len(lines) / 4 else ""
+
+
+def _delimited(name: str, text: str) -> Sheet:
+    lines = _sample(text)
+    found = _separator(lines) or max(SEPARATORS, key="".join(lines).count)
+    separator = found
+    if found == " ":
+        text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)", "", text)
+        text = re.sub(r"(?<=\d)[ \t](?=\d\d?:\d\d)", "T", text)
+        text = re.sub(r"[ \t]+", " ", text)
+        lines = _sample(text)
+    elif f'{separator} "' in text[:SAMPLE_CHARACTERS]:
+        text = text.replace(f'{separator} "', f'{separator}"')
+    counts = Counter(len(next(csv.reader([line], delimiter=separator))) for line in lines)
+    width = max(counts, key=counts.__getitem__, default=1)
+    limits.check_shape(name, text.count("\n"), width)
+    ragged: dict[int, list[str]] = {}
+
+    def keep(row: pyarrow.csv.InvalidRow) -> str:
+        ragged[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(column) for column in range(width)]
+    table = pyarrow.csv.read_csv(
+        pa.py_buffer(text.encode()),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**26),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=keep
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+    split = {row: next(csv.reader([line], delimiter=separator), []) for row, line in ragged.items()}
+    sheet = _gridded(name, table, split, separator)
+    swallowed = np.flatnonzero(pc.count_substring(sheet.words, "\n").to_numpy() > MOST_LINES_IN_A_CELL)
+    if len(swallowed):
+        place = sheet.place(np.argwhere(sheet.codes == swallowed[0])[0, 0])
+        raise InputError(f"{name}, {place}: a quote mark is never closed. Close it or remove it.")
+    return sheet
+
+
+def _gridded(name: str, table: pa.Table, ragged: dict[int, list[str]], separator: str) -> Sheet:
+    """The rows of the usual width and the ragged ones, back in their order."""
+    widths = np.full(table.num_rows + len(ragged), table.num_columns)
+    widths[list(ragged)] = [len(cells) for cells in ragged.values()]
+    width = max(table.num_columns, widths.max(initial=0))
+    limits.check_shape(name, len(widths), width)
+    loose = pa.array([cell for cells in ragged.values() for cell in cells], pa.string())
+    cells, words = _encoded([*(chunk for column in table.columns for chunk in column.chunks), loose])
+    regular = widths == table.num_columns
+    size = table.num_rows * table.num_columns
+    codes = np.zeros((len(widths), width), np.int32, order="F")
+    codes[regular, : table.num_columns] = cells[:size].reshape(table.num_columns, -1).T
+    rows, columns = np.nonzero(np.arange(width) < widths[~regular, None])
+    codes[np.flatnonzero(~regular)[rows], columns] = cells[size:]
+    return Sheet("", codes, words, separator, widths)
+
+
+def _encoded(chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array]:
+    """A code for each text, and the distinct trimmed texts, of which the first is blank."""
+    raw = pa.chunked_array([pa.array([""]), *chunks]).dictionary_encode()
+    words = pc.utf8_normalize(raw.chunks[-1].dictionary, "NFC")
+    trimmed = pc.utf8_trim(words, " \t\r\n\xa0\u200b\ufeff\x1a").dictionary_encode()
+    places = np.concatenate([chunk.indices.to_numpy() for chunk in raw.chunks])
+    return trimmed.indices.to_numpy()[places[1:]], trimmed.dictionary
+
+
+def _workbook(name: str, data: bytes) -> list[Sheet]:
+    import python_calamine
+
+    if limits.is_zip(data):
+        limits.check_workbook(name, data)
+    try:
+        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = [
+            s.name for s in book.sheets_metadata if s.visible == python_calamine.SheetVisibleEnum.Visible
+        ]
+        grids = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in shown}
+    except python_calamine.PasswordError as error:
+        raise InputError(f"{name} is locked with a password. Save a copy without one.") from error
+    except python_calamine.CalamineError as error:
+        raise InputError(f"{name} is damaged, or is not a workbook. {SAVE_AGAIN}") from error
+    return [_worksheet(name, title, rows) for title, rows in grids.items() if rows and rows[0]]
+
+
+def _worksheet(name: str, title: str, rows: list[list]) -> Sheet:
+    limits.check_shape(name, len(rows), len(rows[0]))
+    places, values = pd.factorize(np.array(rows, dtype=object).ravel(), use_na_sentinel=False)
+    texts = [str(int(v) if isinstance(v, float | bool) and float(v).is_integer() else v) for v in values]
+    codes, words = _encoded([pa.array(texts, pa.string())])
+    return Sheet(title, codes[places].reshape(len(rows), -1), words)

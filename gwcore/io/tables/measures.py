@@ -1,0 +1,214 @@
+"""What the values of a table are: their kind, taken from the file or else asked for."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from gwcore.io.table import KINDS, Ambiguous
+from gwcore.io.tables.context import Context
+from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
+from gwcore.network import name_of
+
+LEVEL_KINDS = ("depth", "head")
+EXTREMES = ("minimum", "maximum")
+MOST_OPTIONS = 8
+_DATUMS = {
+    "below_ground": ("depth", 0),
+    "above_ground": ("depth", 0),
+    "depth": ("depth", 1),
+    "above_datum": ("head", 2),
+    "head": ("head", 2),
+    "below_point": ("depth", 3),
+}
+"""The kind that each wording means, and its rank where a site is listed against several datums."""
+_LESSER = ("second choice", "max|maximum|highest", "min|minimum|lowest", "raw|uncorrected|manual check")
+_KIND_OF = {variable: kind for kind, variable in KINDS.items()}
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One sort of value in a table: a column, a set of dated columns, or the rows of one parameter.
+
+    `title` is the file's name for it, and `text` all that the file says about it. It is `steady` if it
+    never changes at a site. Measures of one `source` share a column and a datum. Once settled, `kind`
+    is a key of KINDS, one of EXTREMES, "driver", or "" for values that are left out. Of a site's
+    levels, those of the lowest `rank` are kept. `site` is set where the heading names the site.
+    """
+
+    title: str
+    text: str
+    steady: bool = False
+    source: str = ""
+    kind: str = ""
+    rank: float = 0
+    unit: str = ""
+    sign: int = 1
+    site: str = ""
+    main: bool = False
+
+    @property
+    def variable(self) -> str:
+        """The name under which the readings are kept."""
+        if self.kind == "driver":
+            return "_".join(re.findall(r"[^\W_]+", self.title.lower())) or "driver"
+        return KINDS.get(self.kind, self.kind)
+
+    @property
+    def unit_kind(self) -> str:
+        """The kind whose units apply."""
+        return "temperature" if self.kind in EXTREMES else self.kind
+
+
+def settle(measures: list[Measure], context: Context, has_sites: bool) -> list[Measure]:
+    """The same measures, each with its kind. Raises Ambiguous where the file does not say."""
+    measures = [_recognised(measure, context) for measure in measures]
+    main = _main(measures, context, has_sites)
+    if len(main) > 1 and has_sites and len({measures[place].title for place in main}) > 1:
+        _refuse_a_tie([measures[place] for place in main], context)
+    settled = [
+        _as_main(measure, context) if place in main else _beside_main(measure, context)
+        for place, measure in enumerate(measures)
+    ]
+    if not has_sites:
+        settled = _with_sites(settled)
+    return settled
+
+
+def _of_wording(measure: Measure, wording: str) -> Measure:
+    kind, rank = _DATUMS.get(wording, (wording, 0))
+    lesser = [
+        place for place, words in enumerate(_LESSER, 1) if re.search(rf"\b({words})\b", fold(measure.text))
+    ]
+    sign = -1 if wording == "above_ground" else 1
+    return replace(measure, kind=kind, rank=rank + max(lesser, default=0) / 10, sign=sign)
+
+
+def _recognised(measure: Measure, context: Context) -> Measure:
+    """The kind that the user gave, or that the measure's own words do."""
+    said = context.role_said(measure.title)
+    if said in (*KINDS, "driver"):
+        return replace(measure, kind=said, steady=False)
+    if measure.title.lower() in _KIND_OF:
+        return replace(_of_wording(measure, _KIND_OF[measure.title.lower()]), steady=False)
+    if context.is_own:
+        return replace(measure, kind="driver", steady=False)
+    wording = kind_in(measure.text) or ("" if measure.title else "value")
+    if wording in ("", "value", "level") and (legend := context.legend(measure.title)):
+        measure = replace(measure, text=f"{measure.text} {legend}")
+        wording = wording if context.agency.wording and not wording else kind_in(measure.text)
+    if wording == "pumping" and not unit_in(measure.text, ("m3",)):
+        wording = "pumping" if context.choices.kind == "pumping" else "other"
+    return _of_wording(measure, wording)
+
+
+def _main(measures: list[Measure], context: Context, has_sites: bool) -> set[int]:
+    """The places of the values that the table is about, to which the user's choices apply."""
+    choices = context.choices
+    if choices.column:
+        wanted = fold(choices.column)
+        if named := {place for place, measure in enumerate(measures) if fold(measure.title) == wanted}:
+            return named
+    levels = [LEVEL_KINDS, ("level",)]
+    weather = (*KINDS, *EXTREMES)
+    tiers: list[tuple[str, ...]] = [*levels, ("value",), ("",), weather, ("other",)]
+    if (has_sites or context.agency.name) and not choices.kind:
+        tiers = [*levels, ("value",), weather, ("",), ("other",)]
+    if choices.kind in LEVEL_KINDS:
+        tiers = [(choices.kind,), ("level",), LEVEL_KINDS, ("value",), ("",)]
+    elif choices.kind:
+        own = (choices.kind, *(EXTREMES if choices.kind == "temperature" else ()))
+        tiers = [own, *([("level",)] if choices.kind == "stage" else []), ("value",), ("",)]
+    for steady in ((False,), (False, True)):
+        for kinds in tiers:
+            wells = kinds == ("",) and not has_sites  # a column for each well, however flat its record
+            if found := {
+                p for p, m in enumerate(measures) if m.kind in kinds and (wells or m.steady in steady)
+            }:
+                return found
+    return set()
+
+
+def _refuse_a_tie(main: list[Measure], context: Context) -> None:
+    """Ask when several columns of a site could each be its level, or its only value."""
+    best = min(measure.rank for measure in main)
+    titles = list(
+        dict.fromkeys(m.title for m in main if m.rank == best and m.title in context.block.headings)
+    )
+    if len(titles) > 1 and main[0].kind in (*LEVEL_KINDS, "level", "value", ""):
+        options = {title: title for title in titles[:MOST_OPTIONS]}
+        raise Ambiguous("Which column holds the readings?", "column", options)
+
+
+def _as_main(measure: Measure, context: Context) -> Measure:
+    choices = context.choices
+    if choices.kind and not (measure.kind in EXTREMES and choices.kind == "temperature"):
+        if measure.kind != choices.kind and context.role_said(measure.title) not in KINDS:
+            measure = replace(measure, kind=choices.kind, sign=1)
+    elif measure.kind == "other":
+        measure = replace(measure, kind="driver")
+    elif measure.kind in ("", "value", "level"):
+        measure = _from_titles(measure, context)
+    return replace(measure, main=True)
+
+
+def _from_titles(measure: Measure, context: Context) -> Measure:
+    """The kind that the agency, the titles or the file's name gives to values that do not say."""
+    agency, is_level = context.agency, measure.kind == "level"
+    for texts in (context.titles, context.names):
+        found = {kind_in(text): text for text in texts}
+        is_level |= "level" in found
+        possible = (*_DATUMS, "stage") if is_level else (*_DATUMS, *KINDS)
+        clear = {wording: text for wording, text in found.items() if wording in possible}
+        if len({_DATUMS.get(wording, (wording,))[0] for wording in clear}) == 1:
+            wording, text = next(iter(clear.items()))
+            measure = _of_wording(measure, wording)
+            context.notes.append(f"The values are taken as {name_of(measure.variable)}, from '{text}'.")
+            return measure
+        if agency.level and (is_level or not clear):
+            measure = replace(measure, kind=agency.level)
+            habit = "below ground" if agency.level == "depth" else "above a datum"
+            context.notes.append(f"Levels are taken as {habit}, as in files from {agency.name}.")
+            return measure
+    kinds = (*LEVEL_KINDS, "stage") if measure.kind == "level" else tuple(KINDS)
+    options = {name_of(KINDS[kind]).capitalize(): kind for kind in kinds}
+    subject = f"the values of '{measure.title}'" if measure.title else "the values"
+    hint = " Depth is below ground and grows as water falls; head is above a datum." * is_level
+    raise Ambiguous(f"Nothing says what {subject} are.{hint} Which are they?", "kind", options)
+
+
+def _beside_main(measure: Measure, context: Context) -> Measure:
+    """Weather is kept, and in a table of the user's own any other value that changes. Other levels are not."""
+    if measure.kind in (*LEVEL_KINDS, "level") and not (context.is_own or context.role_said(measure.title)):
+        return replace(measure, kind="")
+    if measure.kind in ("", "value", "other"):
+        return replace(measure, kind="" if measure.steady or context.agency.name else "driver")
+    return measure
+
+
+def _with_sites(measures: list[Measure]) -> list[Measure]:
+    """Where several columns hold the same thing, what differs in their headings names their sites."""
+    alike = Counter((measure.kind, measure.rank) for measure in measures)
+    named = list(measures)
+    if not any(measure.main and alike[measure.kind, measure.rank] > 1 for measure in measures):
+        return named
+    for (kind, rank), count in alike.items():
+        if count > 1 and kind not in ("", "driver"):
+            places = [place for place, m in enumerate(measures) if (m.kind, m.rank) == (kind, rank)]
+            for place, site in zip(places, _site_names([measures[p].title for p in places]), strict=True):
+                named[place] = replace(measures[place], site=site)
+    return named
+
+
+def _site_names(titles: list[str]) -> list[str]:
+    """The headings without the shared words that say what was measured, or in which unit."""
+    pieces = [re.split(r"(\s*[(\[].*?[)\]]|\s*\|\s*|[\s_:]+)", title) for title in titles]
+    shared = set.intersection(*map(set, pieces))
+    telling = {
+        p for p in shared if kind_in(p) or unit_in(p, ("m", "cm", "mm", "ft", "in", "C", "F")) or "|" in p
+    }
+    if telling:
+        telling |= {
+            piece for piece in shared if fold(piece) in ("water", "to", "below", "ground", "groundwater")
+        }
+    names = ["".join(piece for piece in split if piece not in telling).strip(" _:-|") for split in pieces]
+    return names if all(names) and len(set(names)) == len(set(titles)) else titles

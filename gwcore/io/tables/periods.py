@@ -1,0 +1,167 @@
+"""When each cell was read: from its row, from its column's heading, or partly from each."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from gwcore.io.tables.context import Context
+from gwcore.io.tables.dates import MONTHS, NO_DATE, compose, month_in, read_dates, read_times
+from gwcore.io.tables.numbers import read_numbers
+from gwcore.io.tables.sheet import Cell, looks
+from gwcore.io.tables.vocabulary import fold
+
+_YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
+_FULL_DATE = (
+    r"\d{4}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{4}|^x?(?:19|20)\d{4}(?:\d\d)?$|^[1-5]\d{4}$"
+)
+CENTURY_TURNS_AT = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Timing:
+    """The value columns, what their headings say besides the time, and dates that broadcast over them."""
+
+    columns: list[int]
+    titles: list[str]
+    dates: np.ndarray
+    layout: str
+    across: bool = False
+
+
+def read_timing(context: Context, names: list[str], roles: list[str]) -> Timing | None:
+    """The timing of a table, or None for one without dates."""
+    values = [column for column, role in enumerate(roles) if role == "value"]
+    has = {
+        role: roles.index(role) for role in ("date", "year", "month", "day", "day_of_year") if role in roles
+    }
+    block = context.block
+    free = [c for c in range(len(roles)) if roles[c] == "value" and context.role_said(names[c]) != "driver"]
+    if "year" not in has or "date" in has:
+        across = _dates_across(context, {column: block.headings[column] for column in free}, "date" in has)
+        if across:
+            return across
+    if "date" in has:
+        dates = _row_dates(context, roles)
+    else:
+        parts = {part: _part(context, part, column)[:, None] for part, column in has.items()}
+        if across := _parts_across(context, parts, {column: block.headings[column] for column in free}):
+            return across
+        if "year" not in parts:
+            return None
+        one = np.ones((1, 1))
+        if "day_of_year" in parts:
+            days = parts["day_of_year"] - 1
+            dates = compose(parts["year"] + 0 * days, one, one) + np.nan_to_num(days).astype("m8[D]")
+        else:
+            dates = compose(parts["year"], parts.get("month", one), parts.get("day", one))
+        dates = dates[:, 0]
+    if "time" in roles:
+        places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
+        dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
+    return Timing(values, [names[column] for column in values], dates[:, None], "A row for each date")
+
+
+def _row_dates(context: Context, roles: list[str]) -> np.ndarray:
+    """The most detailed date column, with its blanks filled from any other."""
+    block = context.block
+    columns = [block.sheet.distinct(block.codes[:, c]) for c, role in enumerate(roles) if role == "date"]
+    dates = np.full(len(block.rows), NO_DATE)
+    for places, words in sorted(columns, key=lambda column: (-len(column[1]), -column[1].nbytes)):
+        if np.isnat(dates).any():
+            dates = np.where(np.isnat(dates), read_dates(words, context.order, context.notes)[places], dates)
+    return dates
+
+
+def _part(context: Context, part: str, column: int) -> np.ndarray:
+    """A column of years, months or days as numbers. A blank year repeats the one above."""
+    sheet, codes = context.block.sheet, context.block.codes[:, column]
+    if part == "year":
+        codes = fill_down(codes)
+    numbers = read_numbers(sheet, codes, ".")
+    if part == "month":
+        places, words = sheet.distinct(codes)
+        named = np.array([month_in(word)[0] for word in words.to_pylist()])
+        return np.where(np.isnan(numbers), named[places], numbers)
+    return numbers
+
+
+def fill_down(codes: np.ndarray) -> np.ndarray:
+    """Merged cells: a blank repeats the cell above it."""
+    return codes[np.maximum.accumulate(np.where(codes > 0, np.arange(len(codes)), 0))]
+
+
+def _split(heading: str) -> tuple[str, str]:
+    """The date in a heading, as text, and the rest of the heading."""
+    if full := re.search(_FULL_DATE, heading.lower()):
+        return full[0].lstrip("x"), heading[: full.start()] + heading[full.end() :]
+    month, _, rest = month_in(heading)
+    year = re.search(_YEAR, rest) or re.search(r"\b\d\d\b", rest)
+    if month <= 0 or not year:
+        return "", heading
+    return f"{MONTHS[month - 1]}-{year[0]}", rest[: year.start()] + rest[year.end() :]
+
+
+def _dates_across(context: Context, headings: dict[int, str], has_date: bool) -> Timing | None:
+    """Headings that are dates, alone or with other words."""
+    first = [heading.partition(" | ")[::2] for heading in headings.values()]
+    whole = looks(pa.array([upper for upper, _ in first], pa.string())) == Cell.DATE
+    found = {}
+    for (column, heading), parts, is_date in zip(headings.items(), first, whole, strict=True):
+        date, rest = parts if is_date else _split(heading)
+        if date and not (has_date and date.isdecimal()):  # beside a date column, numbers are sites
+            found[column] = (date, rest.strip(" |_-"))
+    if len(found) <= has_date or (has_date and len(found) * 2 < len(headings)):
+        return None
+    texts, titles = zip(*found.values(), strict=True)
+    dates = read_dates(pa.array(texts), context.order, context.notes)
+    known = np.flatnonzero(~np.isnat(dates))
+    if not len(known):
+        return None
+    if any(month_in(headings[column])[1] for column in list(found)[:2]):
+        context.notes.append(ROUNDS_NOTE)
+    columns = np.array(list(found))[known].tolist()
+    titles = tuple("" if fold(titles[place]) == "x" else titles[place] for place in known)
+    return Timing(columns, list(titles), dates[None, known], "A column for each date", True)
+
+
+ROUNDS_NOTE = "Rounds are dated January (post-monsoon rabi), May (pre-monsoon), August and November."
+
+
+def _parts_across(context: Context, parts: dict[str, np.ndarray], headings: dict[int, str]) -> Timing | None:
+    """Headings that give the one part of the date that the rows lack."""
+    found: dict[int, tuple[int, str]] = {}
+    if "year" not in parts:
+        part, layout = "year", "A column for each year"
+        for column, heading in headings.items():
+            if year := re.search(_YEAR, heading):
+                found[column] = (int(year[0]), heading.replace(year[0], "").strip(" |_-"))
+    elif "month" not in parts and "day_of_year" not in parts:
+        part, layout = "month", "A row for each year, a column for each month"
+        named = {column: month_in(heading) for column, heading in headings.items()}
+        calendar = Counter(rest for month, is_round, rest in named.values() if month > 0 and not is_round)
+        for column, (month, is_round, rest) in named.items():
+            if month > 0 and not (is_round and calendar[rest] >= len(MONTHS)):  # else a season's total
+                found[column] = (month, rest)
+        if any(named[column][1] for column in found):
+            layout = "A row for each year, a column for each round"
+            context.notes.append(ROUNDS_NOTE)
+        found = found or _counted(headings, len(MONTHS))
+    else:
+        part, layout = "day", "A row for each month, a column for each day"
+        found = {} if "day" in parts else _counted(headings, 28)
+    if len(found) < 2:
+        return None
+    one = np.ones((1, 1))
+    parts = parts | {part: np.array([[number for number, _ in found.values()]], float)}
+    dates = compose(parts["year"], parts.get("month", one), parts.get("day", one))
+    return Timing(list(found), [title for _, title in found.values()], dates, layout, True)
+
+
+def _counted(headings: dict[int, str], fewest: int) -> dict[int, tuple[int, str]]:
+    """Headings such as 1, 2, 3 or day01, day02, if they count far enough."""
+    numbered = {c: re.fullmatch(r"(\D*?) ?(\d\d?)(?:st|nd|rd|th)?", fold(h)) for c, h in headings.items()}
+    found = {column: (int(match[2]), match[1]) for column, match in numbered.items() if match}
+    return found if {number for number, _ in found.values()} >= set(range(1, fewest + 1)) else {}

@@ -1,0 +1,107 @@
+"""Giving each column its role, from its heading and from what it holds."""
+
+import numpy as np
+
+from gwcore.errors import InputError
+from gwcore.io.table import KINDS
+from gwcore.io.tables.context import Context
+from gwcore.io.tables.sheet import Cell, matches
+from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
+
+TIME_PARTS = ("time", "year", "month", "day")
+COMPACT_DATE = r"\d{4,14}(?:[.,]\d+)?"
+
+
+def column_names(context: Context) -> list[str]:
+    """The headings, with a number for a column that has none or shares one."""
+    headings, seen = context.block.headings, set()
+    names = []
+    for number, heading in enumerate(headings, 1):
+        names.append(f"{heading} ({number})" if fold(heading) in seen else heading or f"column {number}")
+        seen |= {fold(heading)} - {""}
+    return names
+
+
+def assign_roles(context: Context, names: list[str]) -> list[str]:
+    """For each column: a role of the vocabulary, "value", "text" (words of unknown meaning) or "ignore"."""
+    _refuse_spilled_cells(context)
+    block = context.block
+    said = [context.role_said(name) for name in names]
+    roles = [
+        ("value" if role in (*KINDS, "driver") else role) or _role(context, column)
+        for column, role in enumerate(said)
+    ]
+    for role in {"site", "date", "lat", "lon", "district"} & set(said):
+        roles = ["ignore" if own == role and not told else own for own, told in zip(roles, said, strict=True)]
+    kinds = {
+        kind_in(context.agency.plain(name))
+        for name, role in zip(names, roles, strict=True)
+        if role == "value"
+    }
+    lists_sites = {"lat", "ground"} & set(roles) and kinds <= {"", "other", "depth", "below_ground"}
+    if "date" in roles and not kinds:  # an elevation that is dated is a level
+        roles = [
+            "value" if role == "ground" and "elev" in fold(name) else role
+            for name, role in zip(names, roles, strict=True)
+        ]
+    if "date" not in roles and "year" not in roles and not lists_sites:
+        unused = [
+            column for column, role in enumerate(roles) if role in ("text", "ignore") and not said[column]
+        ]
+        dated = [column for column in unused if block.holds(column, Cell.DATE)]
+        for column in sorted(dated, key=lambda column: roles[column] == "ignore")[:1]:
+            roles[column] = "date"
+    return roles
+
+
+def _role(context: Context, column: int) -> str:
+    block = context.block
+    heading = context.agency.plain(block.headings[column])
+    numeric, dated = block.holds(column, Cell.NUMBER), block.holds(column, Cell.DATE)
+    role = role_of(heading)
+    if not block.counts[Cell.MARK :, column].any():
+        return "value" if heading and not role and not is_bookkeeping(heading) else "ignore"
+    if role in TIME_PARTS and (dated or (role != "year" and numeric and _compact_dates(context, column, 5))):
+        return "date"
+    if role == "date" and not dated and not (numeric and _compact_dates(context, column, 4)):
+        readings = {"data": "value", "datum": "datum"}
+        return readings.get(fold(heading), "date")
+    if role in ("name", "month") and numeric and "." in block.example(column):
+        role = "" if role == "month" or kind_in(heading) else role
+    if role:
+        return role
+    if fold(heading) in ("id", "code"):
+        return "id"
+    if is_bookkeeping(heading) and not _is_a_well(context, column):
+        return "ignore"
+    if dated:
+        return "text"
+    if not heading and block.header is not None:
+        return "ignore" if numeric else "text"
+    numbers, words = block.counts[Cell.NUMBER, column], block.counts[Cell.TEXT, column]
+    return "value" if numbers * 4 >= words or (numbers and kind_in(heading)) else "text"
+
+
+def _is_a_well(context: Context, column: int) -> bool:
+    """Whether a heading such as "Well no. 3" names the site whose values are in the column."""
+    heading = fold(context.block.headings[column])
+    return heading[-1:].isdigit() and role_of(heading.rstrip("0123456789 ")) in ("site", "name")
+
+
+def _compact_dates(context: Context, column: int, digits: int) -> bool:
+    block = context.block
+    words = block.sheet.distinct(block.codes[:, column])[1]
+    return bool(matches(words, rf"\d{{{digits},14}}(?:[.,]\d+)?").mean() >= 0.5)
+
+
+def _refuse_spilled_cells(context: Context) -> None:
+    """A number past the last heading means that a separator inside a cell has shifted the row."""
+    block, sheet = context.block, context.block.sheet
+    if sheet.widths is None or block.header is None:
+        return
+    spilled = (sheet.looks[block.rows, sheet.widths[block.header] :] >= Cell.NUMBER).any(axis=1)
+    if spilled.any():
+        raise InputError(
+            f"{sheet.place(block.rows[np.argmax(spilled)]).capitalize()} has more cells than there are headings. "
+            "Quote any cell that holds the separator, such as a decimal comma, or add the missing heading."
+        )

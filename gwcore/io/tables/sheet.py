@@ -1,0 +1,90 @@
+"""A grid of cells. Each distinct text is held, and later parsed, once; a cell is its number."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gwcore.io.tables.vocabulary import WORDS, either
+
+CELL_UNIT = r"(?:[cm]?m|ft|feet|in|inch(?:es)?|[°º] ?[cf]|k|m3|m³)"
+NUMBER = (
+    rf"[-+−]?(?:\d+(?:[.,]\d+|['’ \x{{a0}}\x{{202f}}]\d{{3}})*\.?|[.,]\d+)(?:e[-+]?\d+)?\s*{CELL_UNIT}?\*?"
+)
+_MONTH = rf"(?:{either(WORDS['months'])}|m[äa]rz?|f[ée]v\pL*|ao[ûu]t|d[ée]c\pL*|j[äa]n\pL*)\.?"
+_DAYS = (
+    r"\d{4}[-/._]\d\d?[-/._]\d\d?|\d{4}[-/m]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d\d?[-/]\d{4}|\d{4}年.*",
+    rf"(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}[-/,' ]*\d{{1,4}}(?:st|nd|rd|th)?(?:[-/, ]+\d{{2,4}})?",
+    rf"\d{{4}}[-/ ]*{_MONTH}",
+)
+DATE = rf"(?:\pL{{2,9}},? )?{either(_DAYS)}(?:[t ,_]+\d\d?[:.h]\d\d.{{0,24}}| \d\d| ?z)?|\d{{8}}[t ]\d\d.{{0,14}}"
+
+
+class Cell(IntEnum):
+    """What a cell looks like. A MARK stands for a missing value."""
+
+    BLANK = 0
+    MARK = 1
+    TEXT = 2
+    NUMBER = 3
+    DATE = 4
+
+
+def matches(words: pa.Array, pattern: str) -> np.ndarray:
+    """Which words match the pattern from end to end, in any letter case."""
+    return pc.match_substring_regex(words, f"(?i)^(?:{pattern})$").to_numpy(zero_copy_only=False)
+
+
+def looks(words: pa.Array) -> np.ndarray:
+    """The Cell that each word is."""
+    found = np.where(matches(words, NUMBER), Cell.NUMBER, Cell.TEXT).astype(np.uint8)
+    rest = np.flatnonzero(found == Cell.TEXT)
+    others = words.take(rest)
+    for look, pattern in ((Cell.DATE, DATE), (Cell.MARK, either(WORDS["missing"])), (Cell.BLANK, "")):
+        found[rest[matches(others, pattern)]] = look
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`codes` has a place in `words` for every cell, and 0 for a blank one.
+
+    A text file has no `name`, but a `separator`, and in `widths` the number of cells on each line.
+    """
+
+    name: str
+    codes: np.ndarray
+    words: pa.Array
+    separator: str = ""
+    widths: np.ndarray | None = None
+
+    @cached_property
+    def word_looks(self) -> np.ndarray:
+        """The Cell that each word is."""
+        return looks(self.words)
+
+    @cached_property
+    def looks(self) -> np.ndarray:
+        """The Cell that each cell is."""
+        return self.word_looks[self.codes]
+
+    def texts(self, codes: np.ndarray) -> list[str]:
+        """The words that these codes stand for."""
+        return self.words.take(codes).to_pylist()
+
+    def row(self, row: int) -> list[str]:
+        """The cells of one row."""
+        return self.texts(self.codes[row])
+
+    def distinct(self, codes: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+        """The distinct words among some cells, and for each cell its place among them."""
+        places, used = pd.factorize(codes.ravel())
+        return places.reshape(codes.shape), self.words.take(used)
+
+    def place(self, row: int) -> str:
+        """Where a row is, for a message."""
+        return f"row {row + 1} of sheet '{self.name}'" if self.name else f"line {row + 1}"

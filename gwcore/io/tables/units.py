@@ -1,0 +1,99 @@
+"""The unit of each measure: from the user, its heading, the titles or the agency; and conversion."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gwcore.errors import InputError
+from gwcore.io.table import KINDS, Ambiguous
+from gwcore.io.tables.context import Context
+from gwcore.io.tables.measures import Measure
+from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
+from gwcore.network import name_of
+
+METRES = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "mm": 0.001, "in": 0.0254}
+_MILLIMETRES = {"mm": 1.0, "in": 25.4, "0.1 mm": 0.1, "cm": 10.0, "m": 1000.0, "mm/day": 1.0}
+FACTORS = {
+    "depth": METRES,
+    "head": METRES,
+    "stage": METRES,
+    "rain": _MILLIMETRES,
+    "evaporation": _MILLIMETRES,
+    "temperature": {"C": 1.0, "F": 5 / 9, "0.1 C": 0.1, "K": 1.0},
+    "grace": {"cm": 1.0, "mm": 0.1, "m": 100.0},
+    "pumping": {"m3": 1.0},
+}
+"""The first unit of each kind is our own."""
+_ZERO = {"F": 32.0, "K": 273.15}
+_SYSTEMS = (["ft", "in", "F"], ["0.1 mm", "0.1 C"])
+DECIMALS = 9
+USUAL_UNITS = 3
+
+
+def convert(values: np.ndarray, kind: str, unit: str) -> np.ndarray:
+    """Values in our own unit, without the noise that the arithmetic leaves in the last digits."""
+    factor, zero = FACTORS[kind][unit], _ZERO.get(unit, 0.0)
+    return values if (factor, zero) == (1, 0) else np.round((values - zero) * factor, DECIMALS)
+
+
+def with_units(measures: list[Measure], context: Context) -> list[Measure]:
+    """The same measures, each with its unit. Raises Ambiguous where the main one has none."""
+    shown = [replace(m, unit=_shown(m, context)) if m.unit_kind in FACTORS else m for m in measures]
+    main = [measure for measure in shown if measure.main and measure.unit_kind in FACTORS]
+    said = context.choices.unit
+    if said and main and not any(unit_in(said, FACTORS[measure.unit_kind]) for measure in main):
+        raise _no_such_unit(said, main[0].unit_kind)
+    if main and not (
+        context.choices.kind or any(m.unit or context.role_said(m.title) in KINDS for m in main)
+    ):
+        first = min(main, key=lambda measure: list(FACTORS).index(measure.unit_kind))
+        if not _usual(first, context.agency.units):
+            units = list(FACTORS[first.unit_kind])[: USUAL_UNITS + (first.unit_kind == "temperature")]
+            question = f"Nothing gives the unit of {name_of(KINDS[first.unit_kind])}. Which is it?"
+            raise Ambiguous(question, "unit", {unit: unit for unit in units})
+    known = {measure.unit for measure in shown}
+    system = next((units for units in _SYSTEMS if known & set(units)), [])
+    return [_assumed(m, context, system) if m.unit_kind in FACTORS and not m.unit else m for m in shown]
+
+
+def _no_such_unit(text: str, kind: str) -> InputError:
+    return InputError(
+        f"'{text}' is not a unit of {name_of(KINDS[kind])}. Use one of: {', '.join(FACTORS[kind])}."
+    )
+
+
+def _shown(measure: Measure, context: Context) -> str:
+    """The unit that the user or the file gives, or ""."""
+    choices, units = context.choices, FACTORS[measure.unit_kind]
+    if said := choices.units.get(measure.title):
+        if not unit_in(said, units):
+            raise _no_such_unit(said, measure.unit_kind)
+        return unit_in(said, units)
+    own = measure.text.replace(measure.site, "", 1) if fold(measure.site) != fold(measure.title) else ""
+    brackets = measure.text.partition("(")[2] + measure.text.removeprefix(measure.title)
+    for text in (choices.unit if measure.main else "", brackets, own, context.legend(measure.title)):
+        if text and (unit := unit_in(text, units)):
+            return unit
+    stated = [context.details["unit"][1]] if "unit" in context.details else []
+    titles = [title for title in context.titles if kind_in(title) not in ("", "other")]
+    for texts in (stated, titles) if measure.main else ():
+        if len(found := {unit_in(text, units) for text in texts} - {""}) == 1:
+            return found.pop()
+    return ""
+
+
+def _usual(measure: Measure, system: list[str]) -> str:
+    """The unit of a system that suits a measure: metres and feet are for levels, not for rain."""
+    units = FACTORS[measure.unit_kind]
+    return next((unit for unit in system if unit in units and (unit in ("m", "ft")) == (units is METRES)), "")
+
+
+def _assumed(measure: Measure, context: Context, system: list[str]) -> Measure:
+    if unit := _usual(measure, context.agency.units):
+        reason = f"as in files from {context.agency.name}"
+    elif unit := _usual(measure, system):
+        reason = "to match the other columns"
+    else:
+        unit, reason = next(iter(FACTORS[measure.unit_kind])), "as nothing says otherwise"
+    context.notes.append(f"The unit of {name_of(KINDS[measure.unit_kind])} is taken as {unit}, {reason}.")
+    return replace(measure, unit=unit)

@@ -1,0 +1,90 @@
+"""Looking words up in vocabulary.toml, which is all that tells one agency's files from another's."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+
+WORDS = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
+LONGEST_HEADING = 300
+_RESPELLED = str.maketrans({"°": " deg ", "º": " deg ", "ø": "o", "æ": "ae"})
+
+
+def either(patterns: Iterable[str]) -> str:
+    """One regular expression that matches what any of them does."""
+    return "(?:" + "|".join(patterns) + ")"
+
+
+@cache
+def _pattern(section: str, entry: str = "") -> re.Pattern[str]:
+    return re.compile(rf"\b{either(WORDS[section][entry] if entry else WORDS[section])}\b")
+
+
+@lru_cache(maxsize=8192)
+def fold(text: str) -> str:
+    """Lower case, no accents, and one space between words, those of camelCase included."""
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text[:LONGEST_HEADING]).casefold()
+    letters = unicodedata.normalize("NFKD", text.translate(_RESPELLED))
+    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
+
+
+@lru_cache(maxsize=8192)
+def role_of(heading: str) -> str:
+    """The role that a heading names, such as "date" or "lat", or ""."""
+    bare = fold(re.sub(r"[(\[].*", "", heading[:LONGEST_HEADING]))
+    unitless = re.sub(r"( in)?( (m|cm|ft|feet|meters?|metres?|m?a?msl|m?asl|m?bgl))+$", "", bare)
+    return next((role for role in WORDS["roles"] if _pattern("roles", role).fullmatch(unitless)), "")
+
+
+@lru_cache(maxsize=8192)
+def kind_in(text: str) -> str:
+    """What the text says was measured, or ""."""
+    return next((kind for kind in WORDS["kinds"] if _pattern("kinds", kind).search(fold(text))), "")
+
+
+def unit_in(text: str, among: Iterable[str]) -> str:
+    """The unit that the text names, of those that are possible, or ""."""
+    units = (unit for unit in WORDS["units"] if unit in among)
+    return next((unit for unit in units if _pattern("units", unit).search(fold(text))), "")
+
+
+def is_bookkeeping(heading: str) -> bool:
+    """Whether a heading is that of a code, a count, a coordinate or the like."""
+    return bool(_pattern("bookkeeping").search(fold(heading)))
+
+
+def remark_in(text: str) -> str:
+    """The flag that a remark stands for, or ""."""
+    parts = [fold(part) for part in re.split(r"[,;]", text)]
+    return next(
+        (flag for flag in WORDS["remarks"] if any(map(_pattern("remarks", flag).fullmatch, parts))), ""
+    )
+
+
+@dataclass(frozen=True)
+class Agency:
+    """The habits of one producer of files. vocabulary.toml explains each."""
+
+    name: str = ""
+    sign: str = ""
+    wording: dict[str, str] = field(default_factory=dict)
+    level: str = ""
+    units: list[str] = field(default_factory=list)
+    day_first: bool | None = None
+    negative: bool = False
+    site: str = ""
+    trace: float | None = None
+
+    def plain(self, text: str) -> str:
+        """A heading or a code of this agency in plain words. Any other text comes back as it is."""
+        return next((words for own, words in self.wording.items() if re.fullmatch(own, fold(text))), text)
+
+
+def agency_in(texts: Iterable[str]) -> Agency:
+    """The first agency whose sign is in the texts, or one with no name and no habits."""
+    folded = " ".join(map(fold, texts))
+    signed = (entry for entry in WORDS["agencies"] if re.search(rf"\b(?:{entry['sign']})\b", folded))
+    return Agency(**next(signed, {}))
