@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from gwcore.gp.equation import Equation, constant
+from gwcore.gp.operators import NEAR_ZERO
 
 _MIRRORED = {"max": "min", "min": "max"}
 
@@ -21,6 +22,8 @@ def apply(op: str, *args: Equation) -> Equation:
         return scaled(_product(left, right), first * second)
     if op == "div" and args[0] == args[1]:
         return constant(1)
+    if op == "div" and args[1].op == "constant":
+        return scaled(args[0], 1 / args[1].value) if abs(args[1].value) > NEAR_ZERO else constant(1)
     return args[0] if op in _MIRRORED and args[0] == args[1] else Equation(op, args)
 
 

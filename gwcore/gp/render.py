@@ -1,22 +1,19 @@
-"""Equations written out: as text, LaTeX, Python and spreadsheet formulas."""
+"""Equations written out: as text, Python and spreadsheet formulas."""
 
-import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from gwcore.gp.equation import Equation, variable
+from gwcore.gp.equation import Equation
 from gwcore.gp.operators import EXP_LIMIT, NEAR_ZERO, OPERATORS
 
 SHOWN_DIGITS = 3
-LINE_WIDTH = 75
-"""About the characters of typeset mathematics that fit 900 pixels."""
 
 
 @dataclass(frozen=True)
 class Notation:
-    """How one language writes a number, an input, a product, a bracket and each named operator."""
+    """How one language writes a leaf's number, an input, a product, a bracket and each named operator."""
 
-    number: Callable[[float], str]
+    number: Callable[[Equation], str]
     name: Callable[[str], str]
     calls: Mapping[str, str]
     times: str = " * "
@@ -27,9 +24,9 @@ class Notation:
         if equation.op in ("add", "sub"):
             return " ".join(self.signed_terms(equation))
         if equation.op == "constant":
-            return self.number(equation.value)
+            return self.number(equation)
         if equation.op == "input":
-            weight = {1: "", -1: "-"}.get(equation.value, self.number(equation.value) + self.weight_times)
+            weight = {1: "", -1: "-"}.get(equation.value, self.number(equation) + self.weight_times)
             return weight + self.name(equation.name)
         if equation.op == "mul":
             left, right = equation.args
@@ -65,7 +62,7 @@ _CALLS = {
 
 def text(equation: Equation, digits: int = 4) -> str:
     """One line for people to read. `div` is the protected quotient."""
-    return Notation(lambda value: rounded(value, digits), str, _CALLS, "*", "*").write(equation)
+    return Notation(lambda leaf: rounded(leaf.value, digits), str, _CALLS, "*", "*").write(equation)
 
 
 PYTHON_OPERATORS = {
@@ -80,7 +77,7 @@ PYTHON_OPERATORS = {
 def python(equation: Equation, names: Mapping[str, str]) -> str:
     """An expression in full precision on plain numbers, which needs `math` and PYTHON_OPERATORS."""
     calls = _CALLS | {name: f"math.{_CALLS[name]}" for name in ("sin", "cos", "tan")}
-    return Notation(repr, names.__getitem__, calls).write(equation)
+    return Notation(lambda leaf: repr(leaf.value), names.__getitem__, calls).write(equation)
 
 
 _SPREADSHEET = {name: call.upper() for name, call in _CALLS.items()} | {
@@ -93,63 +90,4 @@ _SPREADSHEET = {name: call.upper() for name, call in _CALLS.items()} | {
 
 def spreadsheet(equation: Equation, cells: Mapping[str, str]) -> str:
     """A formula in full precision, without its equals sign."""
-    return Notation(lambda value: repr(value).upper(), cells.__getitem__, _SPREADSHEET).write(equation)
-
-
-_LATEX = {name: rf"\{name}\left({{0}}\right)" for name in ("sin", "cos", "tan", "exp")} | {
-    "div": r"\frac{{{0}}}{{{1}}}",
-    "max": r"\max\left({0},\ {1}\right)",
-    "min": r"\min\left({0},\ {1}\right)",
-    "log": r"\ln\left|{0}\right|",
-    "sigmoid": r"\operatorname{{sigmoid}}\left({0}\right)",
-}
-_UNSEEN = re.compile(r"\\(?:left|right|frac|operatorname|mathrm|text|,)|[{}_^\\ ]")
-
-
-def _width(written: str) -> int:
-    return len(_UNSEEN.sub("", written)) + 2 * written.count(" ") // 3
-
-
-def latex(
-    equation: Equation,
-    symbols: Mapping[str, str],
-    left: str = "y",
-    width: int = LINE_WIDTH,
-    digits: int = SHOWN_DIGITS,
-) -> str:
-    """An `aligned` block with lines of about `width` characters. `symbols` and `left` are LaTeX.
-
-    A part that is too long for a line is given a letter, and is defined below.
-    """
-
-    def number(value: float) -> str:
-        return re.sub(r"e\+?(-?)0*(\d+)", r"{\\times}10^{\1\2}", rounded(value, digits))
-
-    def shortened(part: Equation) -> Equation:
-        args = list(map(shortened, part.args))
-        while args and part.op != "add" and _width(notation.write(replace(part, args=tuple(args)))) > width:
-            longest = max(range(len(args)), key=lambda i: args[i].nodes)
-            if not args[longest].args:
-                break
-            letter = letters.setdefault(args[longest], rf"\Phi_{{{len(letters) + 1}}}")
-            args[longest] = variable(letter)
-        return replace(part, args=tuple(args))
-
-    letters: dict[Equation, str] = {}
-    notation = Notation(number, lambda n: symbols.get(n, n), _LATEX, r" \cdot ", r"\,", r"\left({0}\right)")
-    sides = {left: shortened(equation)} | {letter: part for part, letter in letters.items()}
-    rows = [
-        f"{side} ={{}} & " + " \\\\\n  & ".join(_lines(notation.signed_terms(part), width))
-        for side, part in sides.items()
-    ]
-    return "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
-
-
-def _lines(terms: list[str], width: int) -> list[str]:
-    lines = terms[:1]
-    for term in terms[1:]:
-        if _width(f"{lines[-1]} {term}") <= width:
-            lines[-1] += f" {term}"
-        else:
-            lines.append(term)
-    return lines
+    return Notation(lambda leaf: repr(leaf.value).upper(), cells.__getitem__, _SPREADSHEET).write(equation)

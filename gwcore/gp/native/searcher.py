@@ -39,7 +39,7 @@ class Searcher:
         max_nodes: int,
         guide: np.ndarray | None = None,
     ) -> Search:
-        """A search with an empty archive. Prices on the log of the error are divided by the number of rows."""
+        """A search with an empty archive. Prices on the log of the error are divided among the rows."""
         problem = problem_of(Ridge(self.inputs, self.sample, emphasis), self.leaves, penalty, guide)
         node, tree, tree_node, share = (price * self.settings.parsimony for price in prices)
         rows = len(self.sample)
