@@ -62,4 +62,5 @@ def base_map(bounds: Sequence[float], tiles: bool = False, **options: object) ->
     )
     drawn.default_js = [asset("leaflet/leaflet.js"), asset("maps/frame.js")]
     drawn.default_css = [asset("leaflet/leaflet.css"), asset("maps/frame.css")]
-    return drawn.add_child(Call("keepInView", [[south - room, west - room], [north + room, east + room]]))
+    drawn.add_child(Call("keepInView", [[south - room, west - room], [north + room, east + room]]))
+    return drawn

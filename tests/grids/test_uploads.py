@@ -68,7 +68,7 @@ def test_a_file_name_is_never_opened(tmp_path):
 
 WHOLE = {
     "a.nc": RAIN,
-    "b.nc": netcdf("precip", 5, DATES, "mm", format="NETCDF3_CLASSIC"),
+    "b.nc": netcdf("precip", 5, months("2020-01", 99), "mm", format="NETCDF3_CLASSIC"),
     "rain.2020.01.tif": geotiff(5),
 }
 

@@ -55,7 +55,7 @@ def _open(file: str, source: bytes | Path) -> netCDF4.Dataset:
     if isinstance(source, bytes):
         return netCDF4.Dataset("upload.nc", memory=source)
     if classic:  # opened by its path, a classic file that was cut short would read as zeros
-        return netCDF4.Dataset("upload.nc", memory=np.memmap(source, mode="r"))
+        return netCDF4.Dataset("upload.nc", memory=np.memmap(source, mode="r").data)
     return netCDF4.Dataset(source.resolve())
 
 
@@ -162,7 +162,7 @@ def _times(file: str, axis: Any) -> pd.DatetimeIndex:
             f"{file}: its time axis gives no dates. Give it a unit such as 'days since 2002-01-01'."
         )
     dates = netCDF4.num2date(numbers, unit, _attribute(axis, "calendar").lower() or "standard")
-    return pd.DatetimeIndex([date.isoformat(timespec="seconds") for date in dates])
+    return pd.DatetimeIndex([date.isoformat(timespec="seconds") for date in np.ravel(np.asarray(dates))])
 
 
 def _agree_with_name(file: str, times: pd.DatetimeIndex) -> tuple[pd.DatetimeIndex, tuple[str, ...]]:

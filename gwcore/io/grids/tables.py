@@ -20,7 +20,7 @@ WELL_COVERED = 0.5
 
 def tables_of(pieces: Sequence[Piece]) -> list[Table]:
     variables = [VARIABLE_OF[piece.kind.quantity] for piece in pieces]
-    tables = []
+    tables: list[Table] = []
     for variable in dict.fromkeys(variables):
         own = [piece for piece, held in zip(pieces, variables, strict=True) if held == variable]
         name = _name(own)

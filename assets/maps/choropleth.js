@@ -1,0 +1,193 @@
+// The district map. `drawDistricts` lays out OUTLINES once; `paintDistricts` shows one round on them.
+// Names are the user's text, so they only ever become text nodes.
+const districts = { map: null, layers: [], textures: [], view: null, parts: {} };
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+const nameOf = (at) => OUTLINES[at].properties.district;
+
+function drawDistricts(map, { tiles }) {
+  const frame = map.getContainer();
+  frame.classList.toggle("tiled", tiles);
+  const fills = L.geoJSON(OUTLINES, { className: "district", smoothFactor: 0.5 }).addTo(map);
+  const textures = L.geoJSON(OUTLINES, { interactive: false, stroke: false, smoothFactor: 0.5 }).addTo(map);
+  const marked = () => L.featureGroup().addTo(map);
+  Object.assign(districts, { map, layers: fills.getLayers(), textures: textures.getLayers() });
+  Object.assign(districts, { hovered: marked(), chosen: marked(), labels: marked() });
+  districts.layers.forEach((layer, at) => {
+    layer.bindTooltip(() => tooltip(at), { sticky: true, opacity: 1, offset: [10, 0] });
+    layer.on({ mouseover: () => hover(at), mouseout: () => hover(null), click: () => choose(at) });
+  });
+  for (const [name, place] of Object.entries({ heading: "", legend: "beneath", panel: "beside" })) {
+    districts.parts[name] = frame.appendChild(element("div", `${name} ${place}`));
+    L.DomEvent.disableClickPropagation(districts.parts[name]).disableScrollPropagation(districts.parts[name]);
+  }
+  districts.parts.list = element("div", "ranking");
+  districts.parts.history = element("div", "history");
+  districts.parts.panel.append(districts.parts.heading, districts.parts.list, districts.parts.history);
+  districts.rows = OUTLINES.map((_, at) => rankRow(at));
+  frame.insertAdjacentHTML("beforeend", TEXTURES);
+  map.on("moveend", label);
+  const room = new ResizeObserver(() => map.fire("refit"));
+  room.observe(districts.parts.panel);
+  room.observe(districts.parts.legend);
+}
+
+// Each mark has a light and a dark half, so that it shows on every colour of the scale.
+const TEXTURES = `<svg class="textures"><defs>
+  <pattern id="inferred" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+    <rect width="1.2" height="7" fill="#fff" opacity=".6"/><rect x="1.2" width=".8" height="7" opacity=".24"/>
+  </pattern>
+  <pattern id="modelled" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+    <circle cx="3" cy="3" r="1.5" fill="#fff" opacity=".65"/><circle cx="3" cy="3" r=".85" opacity=".55"/>
+  </pattern></defs></svg>`;
+
+const textureOf = (basis) => (basis === "inferred" || basis === "modelled" ? `url(#${basis})` : "none");
+
+function swatch(colour, basis) {
+  const made = element("span", "swatch");
+  const square = (fill) => `<rect width="14" height="14" fill="${fill}"/>`;
+  made.innerHTML = `<svg width="14" height="14">${square(colour)}${square(textureOf(basis))}</svg>`;
+  return made;
+}
+
+function paintDistricts(_, view) {
+  const before = districts.view;
+  districts.view = view;
+  districts.layers.forEach((layer, at) => {
+    layer.options.fillColor = view.colour[at];
+    layer.getElement()?.setAttribute("fill", view.colour[at]);
+    if (before?.basis[at] !== view.basis[at])
+      districts.textures[at].setStyle({ fillColor: textureOf(view.basis[at]), fillOpacity: 1 });
+    if (layer.isTooltipOpen()) layer.getTooltip().update();
+  });
+  const caveat = element("div", "faint caveat", view.caveat);
+  districts.parts.heading.replaceChildren(element("b", "", view.when), caveat);
+  legend(view);
+  rank(view);
+  districts.parts.history.replaceChildren(...(view.history ? history(view) : []));
+  choose(view.selected);
+  const dot = { radius: 2.5, className: "well", interactive: false };
+  view.wells.forEach((place) => districts.chosen.addLayer(L.circleMarker(place, dot)));
+  if (before && before.selected !== view.selected) reveal(districts.rows[view.selected]);
+  label();
+}
+
+function outline(group, at, className) {
+  group.clearLayers();
+  districts.parts.list.querySelector(`.${className}`)?.classList.remove(className);
+  if (at === null) return;
+  group.addLayer(L.polygon(districts.layers[at].getLatLngs(), { className, interactive: false }));
+  districts.rows[at].classList.add(className);
+}
+
+const hover = (at) => outline(districts.hovered, at, "hovered");
+const choose = (at) => outline(districts.chosen, at, "chosen");
+
+// Scrolls the list alone: scrollIntoView would move the page around the map too.
+function reveal(row) {
+  const list = districts.parts.list;
+  const top = row?.offsetTop - list.scrollTop;
+  if (top < 0 || top > list.clientHeight - row?.offsetHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+}
+
+function tooltip(at) {
+  const view = districts.view;
+  const value = view.value[at] === null ? "No data" : `${view.text[at]} ${view.unit}`;
+  const lines = view.details[at].map((line) => element("div", "faint", line));
+  return element("div", "", element("b", "", nameOf(at)), element("div", "figure", value), ...lines);
+}
+
+function legend(view) {
+  const ramp = element("div", "ramp");
+  ramp.style.background = `linear-gradient(to right, ${view.stops})`;
+  const [low, high] = view.ends.map((end) => element("span", "faint", end));
+  const ticks = element("div", "ticks", ...view.ticks.map((tick) => element("span", "", tick)));
+  const scale = element("div", "scale", low, element("div", "", ramp, ticks), high);
+  const entry = (colour, basis, words) => element("span", "", swatch(colour, basis), words);
+  const key = view.key.map(([basis, words]) => entry(view.stops[2], basis, words));
+  key.push(entry(view.noData, "", "No data"), view.footnote);
+  districts.parts.legend.replaceChildren(element("b", "", view.title), scale, element("div", "key", ...key));
+}
+
+function rankRow(at) {
+  const plot = element("span", "plot", element("i", "bar"), element("i", "band"));
+  const cells = [element("span", "faint"), element("span", "name", nameOf(at)), plot, element("span", "")];
+  const row = element("button", "row", ...cells);
+  row.onmouseenter = () => hover(at);
+  row.onmouseleave = () => hover(null);
+  row.onclick = () => districts.layers[at].fire("click", { latlng: OUTLINES[at].properties.centre }, true);
+  return row;
+}
+
+function rank(view) {
+  const known = view.value.filter((value) => value !== null).map(Math.abs);
+  const reach = Math.max(view.span[1], ...known);
+  const least = view.span[0] < 0 ? -reach : 0;
+  const across = (value) => 100 * Math.min(Math.max((value - least) / (reach - least), 0), 1);
+  const stretch = (from, to) => `left:${across(from)}%;right:${100 - across(to)}%;`;
+  districts.parts.list.style.setProperty("--zero", `${across(0)}%`);
+  view.order.forEach((at, place) => {
+    const row = districts.rows[at];
+    const [number, , plot, text] = row.children;
+    const value = view.value[at] ?? 0;
+    number.textContent = place + 1;
+    text.textContent = view.text[at];
+    row.dataset.basis = view.basis[at];
+    row.title = [nameOf(at), ...view.details[at]].join("\n");
+    plot.firstChild.style.cssText = `${stretch(Math.min(value, 0), Math.max(value, 0))}--fill:${view.colour[at]}`;
+    plot.lastChild.style.cssText = view.lower[at] === null ? "display:none" : stretch(view.lower[at], view.upper[at]);
+  });
+  const scrolled = districts.parts.list.scrollTop;
+  districts.parts.list.replaceChildren(...view.order.map((at) => districts.rows[at]));
+  districts.parts.list.scrollTop = scrolled;
+}
+
+// The selected district's rounds as bars, in front of their band, with the round on the map marked.
+function history(view) {
+  const { value, lower, upper, colour, at, years } = view.history;
+  const top = Math.max(0, ...value, ...upper);
+  const height = top - Math.min(0, ...value, ...lower) || 1;
+  const bar = (round, from, to, paint) =>
+    `<rect x="${round}" width="1" y="${(top - Math.max(from, to)) / height}" height="${Math.abs(to - from) / height}" ${paint}/>`;
+  const marks = value.map((own, round) =>
+    bar(round, lower[round], upper[round], 'class="spread"') + bar(round, 0, own, `class="round" fill="${colour[round]}"`));
+  const chart = element("div", "");
+  chart.innerHTML = `<svg viewBox="0 0 ${value.length} 1" preserveAspectRatio="none">${marks.join("")}
+    <path d="M0 ${top / height}H${value.length}" class="zero"/><path d="M${at + 0.5} 0V1" class="now"/></svg>`;
+  const title = element("div", "ends", element("b", "name", nameOf(view.selected)), element("span", "faint", "more below ↓"));
+  return [title, chart, element("div", "ends faint", ...years.map((year) => element("span", "", year)))];
+}
+
+// Names and values go on the districts that have room for them, the worst first.
+function label() {
+  const { map, view, labels, layers } = districts;
+  if (!view) return;
+  labels.clearLayers();
+  const LETTER = 6, LINE = 13, taken = [];
+  const frame = L.bounds([0, 0], map.getSize());
+  for (const at of view.order) {
+    const box = layers[at].getBounds();
+    const size = map.project(box.getSouthEast()).subtract(map.project(box.getNorthWest()));
+    const half = L.point((Math.max(nameOf(at).length, 5) * LETTER) / 2, LINE);
+    if (size.x < 1.15 * half.x || size.y < 2.4 * LINE || size.x < 34) continue;
+    const centre = map.latLngToContainerPoint(OUTLINES[at].properties.centre);
+    const room = L.bounds(centre.subtract(half), centre.add(half));
+    if (!frame.contains(centre) || taken.some((other) => other.overlaps(room))) continue;
+    taken.push(room);
+    const html = element("div", isDark(view.colour[at]) ? "on-dark" : "", nameOf(at), element("b", "", view.text[at]));
+    html.style.setProperty("--fill", view.colour[at]);
+    const icon = L.divIcon({ html, className: "label", iconSize: [0, 0] });
+    labels.addLayer(L.marker(OUTLINES[at].properties.centre, { icon, interactive: false, keyboard: false }));
+  }
+}
+
+function isDark(hex) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16));
+  return 0.299 * red + 0.587 * green + 0.114 * blue < 125;
+}

@@ -1,0 +1,36 @@
+"""How groundwater stands in each district, and how sure that is."""
+
+import streamlit as st
+
+from gwcore.districts.findings import trust_finding
+from gwcore.districts.settings import METHOD_NAMES, METHODS
+from gwcore.ui import map_district, map_settings, map_state, map_view
+from gwcore.ui.widgets import heading, plain, with_districts
+
+VIEWS = ("One map", "Side by side")
+
+row = heading("Map")
+with_districts()
+view = row.segmented_control(
+    "View", VIEWS, default=VIEWS[0], required=True, label_visibility="collapsed", **map_state.kept("view")
+)
+method = row.segmented_control(
+    "Method",
+    METHODS,
+    default=METHODS[0],
+    required=True,
+    format_func=METHOD_NAMES.__getitem__,
+    label_visibility="collapsed",
+    **map_state.kept("method"),
+)
+with row:
+    map_settings.settings_menu()
+
+if view == VIEWS[0]:
+    map_view.one_map()
+else:
+    map_view.side_by_side()
+
+result = map_state.result()
+st.caption(plain(" ".join([trust_finding(result, method), *result.notes])))
+map_district.district_section()
