@@ -1,0 +1,74 @@
+"""The fan chart: an outlook over the well's normal range, and under it the chance of crossing."""
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from gwcore.charts.bands import band, days, forecast, readings
+from gwcore.charts.style import ALERT, MODEL, OBSERVED, SCENARIO, level_figure
+from gwcore.wells.whatif import WhatIf
+
+STRIP = 0.2
+"""The share of the height that the chance of crossing takes."""
+
+
+def _from_last_reading(answer: WhatIf, table: pd.DataFrame) -> pd.DataFrame:
+    """An outlook that opens from the last reading."""
+    date, level = answer.history.index[-1], answer.history.iloc[-1]
+    start = {"date": date, "predicted": level, "lower": level, "upper": level}
+    return pd.DataFrame({name: [value, *table[name]] for name, value in start.items()})
+
+
+def _chance(table: pd.DataFrame, colour: str, name: str) -> go.Bar:
+    return go.Bar(
+        x=days(table["date"]),
+        y=table["chance"].to_numpy(),
+        yaxis="y2",
+        name=f"{name}: chance of crossing",
+        marker_color=colour,
+        showlegend=False,
+        hovertemplate="%{y:.0%}",
+    )
+
+
+def fan_chart(answer: WhatIf, height: int = 440) -> go.Figure:
+    """Recent readings, the outlook with its 90% band, and the what-if beside it."""
+    normal, critical = answer.normal, answer.scenario.critical
+    shown = [(answer.unchanged, MODEL, "Outlook")]
+    if answer.changed is not None:
+        shown.append((answer.changed, SCENARIO, "What-if"))
+    traces = [
+        band(normal["date"], normal["normal_low"], normal["normal_high"], OBSERVED, "Normal range", 0.16),
+        readings(answer.history.index, answer.history, joined=True),
+    ]
+    for table, colour, name in shown:
+        fan = _from_last_reading(answer, table)
+        traces.append(band(fan["date"], fan["lower"], fan["upper"], colour, "90% band", 0.22))
+        traces.append(forecast(fan, colour, name, width=2.5))
+        traces[-2].showlegend = len(shown) == 1
+    if critical is None:
+        return level_figure(answer.level, *traces, height=height)
+    traces.append(
+        go.Scatter(
+            x=days(normal["date"])[[0, -1]],
+            y=[critical, critical],
+            name="Critical level",
+            mode="lines",
+            line={"color": ALERT, "width": 1.5, "dash": "dash"},
+            hoverinfo="skip",
+        )
+    )
+    drawn = level_figure(answer.level, *traces, *(_chance(*row) for row in shown), height=height)
+    drawn.layout.yaxis.domain, drawn.layout.xaxis.anchor = (STRIP + 0.05, 1), "y2"
+    drawn.layout.yaxis2 = {
+        "domain": (0, STRIP),
+        "range": (0, 1.05),
+        "tickvals": (0, 0.5, 1),
+        "tickformat": ".0%",
+        "fixedrange": True,
+        "automargin": True,
+    }
+    label = {"text": "Chance of having crossed by then", "showarrow": False, "opacity": 0.75}
+    drawn.layout.annotations = [
+        label | {"x": 0.01, "y": 0.76, "xref": "paper", "yref": "y2", "xanchor": "left"}
+    ]
+    return drawn

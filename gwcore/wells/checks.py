@@ -1,0 +1,151 @@
+"""Whether a model can be trusted: named checks, and verdicts of one sentence."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from gwcore.metrics import BAND
+from gwcore.network import Well, wet_sign
+from gwcore.wells.correlation import Z_95
+from gwcore.wells.hindcast import hindcast_of
+from gwcore.wells.result import WellResult
+from gwcore.wells.sensitivity import BandScores, band_scores
+from gwcore.wells.weather import RAIN
+from gwcore.wells.words import counted, listed, step_of
+
+TIE = 0.02
+"""Errors within this share of each other are level."""
+MORE_RAIN = 0.2
+NOISE, MOST_LOWERED = 0.01, 0.05
+"""A fall under NOISE of the level's range is none; more rain may cause one in MOST_LOWERED of the steps."""
+UNTESTED = "No readings follow the calibration period, so the forecasts are untested."
+
+
+@dataclass(frozen=True)
+class Check:
+    """`passed` is None where the check cannot tell."""
+
+    name: str
+    passed: bool | None
+    detail: str
+
+
+def baseline_names(step: str) -> dict[str, str]:
+    """The baselines in plain words, by their names in a result's `scores`."""
+    return {
+        "persistence": f"“same as last {step}”",
+        "seasonal mean": "the seasonal mean",
+        "seasonal linear": "the seasonal linear model",
+    }
+
+
+def _validation(result: WellResult) -> pd.DataFrame:
+    return result.scores[result.scores["period"] == "validation"].set_index("model")
+
+
+def _against_baselines(result: WellResult) -> dict[str, list[str]]:
+    """The baselines that the equation beats, is level with, and loses to."""
+    rmse = _validation(result)["rmse"]
+    outcomes: dict[str, list[str]] = {"beats": [], "is level with": [], "loses to": []}
+    for model, name in baseline_names(step_of(result.fit["date"])).items():
+        gap = rmse["equation"] - rmse[model]
+        outcome = "is level with" if abs(gap) <= TIE * rmse[model] else "beats" if gap < 0 else "loses to"
+        outcomes[outcome].append(name)
+    return {outcome: names for outcome, names in outcomes.items() if names}
+
+
+def verdict(result: WellResult) -> str:
+    """How far off the forecasts were in validation, and whether the equation beats the baselines."""
+    own, step = _validation(result).loc["equation"], step_of(result.fit["date"])
+    if not own["n"]:
+        return UNTESTED
+    clauses = [
+        f"{outcome} {'all three simple baselines' if len(names) == len(baseline_names(step)) else listed(names)}"
+        for outcome, names in _against_baselines(result).items()
+    ]
+    compared = ", ".join(clauses[:-1]) + (", but " if len(clauses) > 1 else "") + clauses[-1]
+    return (
+        f"Tested on {counted(int(own['n']), step)} that it had not seen, the equation is typically off by "
+        f"{own['rmse']:.2f} m one {step} ahead: it {compared}."
+    )
+
+
+def band_verdict(calibrated: BandScores, published: BandScores) -> str:
+    """What share of the validation readings each band held."""
+    if not calibrated.n:
+        return UNTESTED
+    return (
+        f"A {BAND:.0%} band should hold nine readings in ten. Of {counted(calibrated.n, 'unseen reading')}, "
+        f"the calibrated band held {calibrated.coverage:.0%} and the input-error band {published.coverage:.0%}."
+    )
+
+
+def useful_leads(result: WellResult) -> int:
+    """For how many steps in a row, from the first, the forecast beats the seasonal normal."""
+    return int(np.cumprod(result.leads["skill_normal"].to_numpy() > 0).sum())
+
+
+def lead_verdict(result: WellResult) -> str:
+    """Where the model stops beating the seasonal normal."""
+    useful, step = useful_leads(result), step_of(result.fit["date"])
+    if not result.leads["n"].any():
+        return UNTESTED
+    if useful == 0:
+        return f"Even one {step} ahead, the forecast is no better than the normal for the time of year."
+    beats = "The forecast beats the normal for the time of year"
+    if useful == result.leads["skill_normal"].count():
+        return f"{beats} as far ahead as was tested, {counted(useful, step)}."
+    return f"{beats} up to {counted(useful, step)} ahead, and stops doing so at {useful + 1}."
+
+
+def _stable(observed: np.ndarray, run: np.ndarray) -> Check:
+    low, high = np.nanmin(observed), np.nanmax(observed)
+    beyond = np.nan_to_num(np.max(np.abs(run - np.clip(run, low, high))), nan=np.inf)
+    passed = bool(beyond <= high - low)
+    course = "stays near the range of the readings" if passed else "runs away from the range of the readings"
+    return Check("Stable", passed, f"Fed its own forecasts through the whole record, the equation {course}.")
+
+
+def _rain_raises(well: Well, result: WellResult, run: np.ndarray, stable: Check) -> Check:
+    name = "More rain does not lower the water"
+    if RAIN not in well.drivers or not stable.passed:
+        return Check(name, None, "This takes a record of rain, and a stable equation to run on it.")
+    wetter = replace(well, drivers=well.drivers | {RAIN: well.drivers[RAIN] * (1 + MORE_RAIN)})
+    rise = wet_sign(well.level) * (hindcast_of(wetter, result).fed_back() - run)
+    if not rise.any():
+        return Check(name, None, "The equation does not use rain.")
+    lowered = float(np.mean(~(rise > -NOISE * np.ptp(well.levels))))
+    return Check(
+        name,
+        bool(lowered <= MOST_LOWERED and rise.mean() >= 0),
+        f"Run through the record with {MORE_RAIN:.0%} more rain, the equation puts the water "
+        f"{abs(rise.mean()):.2f} m {'higher' if rise.mean() >= 0 else 'lower'} on average, "
+        f"and clearly lower {lowered:.0%} of the time.",
+    )
+
+
+def _beats_baselines(result: WellResult) -> Check:
+    outcomes = _against_baselines(result) if _validation(result)["n"].any() else {}
+    passed = False if "loses to" in outcomes else True if set(outcomes) == {"beats"} else None
+    return Check("Beats the baselines", passed, verdict(result))
+
+
+def _band_holds(result: WellResult) -> Check:
+    scores, name = band_scores(result.fit), f"The {BAND:.0%} band holds"
+    if not scores.n:
+        return Check(name, None, UNTESTED)
+    least = BAND - Z_95 * np.sqrt(BAND * (1 - BAND) / scores.n)
+    held = f"It held {scores.coverage:.0%} of {counted(scores.n, 'unseen reading')}."
+    return Check(
+        name, bool(scores.coverage >= least), f"{held} Chance alone could give as little as {least:.0%}."
+    )
+
+
+def checks(well: Well, result: WellResult) -> tuple[Check, ...]:
+    """The checks of the scored equation."""
+    hindcast = hindcast_of(well, result)
+    with np.errstate(all="ignore"):
+        run = hindcast.fed_back()
+        stable = _stable(hindcast.record.levels, run)
+        return stable, _rain_raises(well, result, run, stable), _beats_baselines(result), _band_holds(result)

@@ -1,0 +1,100 @@
+"""A critical level: the chance of falling below it, and how much strain the well can take first."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gwcore.errors import InputError
+from gwcore.network import name_of, wet_sign
+from gwcore.wells.scenario import SHIFTED, Scenario
+from gwcore.wells.weather import EVAPORATION
+from gwcore.wells.whatif import Explorer, WhatIf, change_words, crossing_chance
+from gwcore.wells.words import chance_words
+
+LEAST_PERCENT, MOST_PERCENT = -100, 200
+"""A break-even is sought from none of a driver to three times the usual amount."""
+
+
+@dataclass(frozen=True)
+class BreakEven:
+    """The harshest `change` in a driver, as a share, at which the well stays above its critical level.
+
+    It is None where no change in that driver is enough. `safe` says whether the well stays above
+    with no change: if not, `change` is the relief that it needs. `beyond_record` marks a change that
+    takes the model outside its calibrated range.
+    """
+
+    variable: str
+    change: float | None
+    safe: bool
+    beyond_record: bool
+
+
+def crossing_sentence(answer: WhatIf) -> str:
+    """The chance of falling below the critical level by the end of the outlook; "" without one."""
+    critical = answer.scenario.critical
+    if critical is None:
+        return ""
+    last = answer.unchanged.iloc[-1]
+    already = wet_sign(answer.level) * (answer.history.iloc[-1] - critical) < 0
+    event = "The water is already below the critical level. The chance that it is below it again"
+    event = event if already else "The chance of falling below the critical level"
+    sentence = f"{event} by {last['date']:%B %Y} is {chance_words(last['chance'])}"
+    if answer.changed is None:
+        return f"{sentence}."
+    return (
+        f"{sentence} as things stand, and {chance_words(answer.changed['chance'].iloc[-1])} in this what-if."
+    )
+
+
+def _break_even(explorer: Explorer, question: Scenario, critical: float, variable: str) -> BreakEven:
+    def changed(percent: int) -> Scenario:
+        return replace(question, changes={variable: percent / 100})
+
+    def fails(percent: int) -> bool:
+        chance = crossing_chance(explorer.paths(changed(percent)), explorer.level, critical)[-1]
+        return bool(1 - chance < question.confidence - 1e-9)
+
+    rise = (
+        wet_sign(explorer.level) * (explorer.paths(changed(MOST_PERCENT)) - explorer.paths(question)).mean()
+    )
+    mildest_first = range(LEAST_PERCENT, MOST_PERCENT + 1)[:: -1 if rise >= 0 else 1]
+    bearable, safe = bisect_left(mildest_first, True, key=fails), not fails(0)
+    if not bearable:
+        return BreakEven(variable, None, safe, False)
+    percent = mildest_first[bearable - 1]
+    beyond = percent != 0 and explorer.beyond_record(changed(percent), variable)
+    return BreakEven(variable, percent / 100, safe, beyond)
+
+
+def break_evens(explorer: Explorer, scenario: Scenario) -> tuple[BreakEven, ...]:
+    """For rain, pumping and each driver of the user's own that the outlook uses, one at a time.
+
+    Each starts from the unchanged outlook, and takes from the scenario its critical level, months,
+    confidence and season of rain.
+    """
+    if scenario.critical is None:
+        raise InputError("A break-even needs a critical level. Set one in the scenario.")
+    question = replace(scenario, changes={}, replay=None)
+    drivers = [name for name in explorer.outlook.uses if name not in (*SHIFTED, EVAPORATION)]
+    return tuple(_break_even(explorer, question, scenario.critical, name) for name in drivers)
+
+
+def break_even_sentence(margins: Sequence[BreakEven], scenario: Scenario) -> str:
+    """The break-evens in one sentence; "" without any."""
+    if not margins:
+        return ""
+    aim = f"To be {scenario.confidence:.0%} sure of staying above it"
+    options = [
+        change_words(margin.variable, margin.change, scenario.rain_months)
+        + " (beyond any year on record)" * margin.beyond_record
+        for margin in margins
+        if margin.change
+    ]
+    if options:
+        return f"{aim}, the well {'can at worst take' if margins[0].safe else 'would need'} {', or '.join(options)}."
+    if margins[0].safe:
+        return f"{aim}, the well has nothing to spare."
+    return (
+        f"{aim}, no change in {' or '.join(name_of(margin.variable) for margin in margins)} alone is enough."
+    )

@@ -1,0 +1,96 @@
+"""The published band: how far errors in the rain and level readings move a fixed equation's forecasts.
+
+It leaves out the model's own error, so it is a sensitivity test and not a prediction interval.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import NormalDist
+
+import numpy as np
+import pandas as pd
+
+from gwcore import metrics
+from gwcore.errors import InputError
+from gwcore.network import Well, wet_sign
+from gwcore.wells.correlation import Z_95
+from gwcore.wells.hindcast import Hindcast, hindcast_of
+from gwcore.wells.outlook import TAILS
+from gwcore.wells.result import WellResult
+
+DRAWS = 200
+ERROR_LEVELS = (0.10, 0.15, 0.20, 0.25, 0.30)
+_SCORES = np.array([NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)])
+"""One normal score from each of DRAWS equally likely slices, so that few draws give a steady band."""
+
+
+def factors(error: float, scores: np.ndarray = _SCORES) -> np.ndarray:
+    """Lognormal factors exp(z ln(1 + error) / 1.96), of which 95% lie within about ±`error`."""
+    if not 0 <= error <= 1:
+        raise InputError(f"The input error is {error}. Give a share from 0 to 1, such as 0.2 for ±20%.")
+    return np.exp(scores * np.log1p(error) / Z_95)
+
+
+@dataclass(frozen=True)
+class BandScores:
+    """Over `n` readings: the share inside (the paper's POC), the mean width (AW), the interval score."""
+
+    n: int
+    coverage: float
+    width: float
+    interval_score: float
+
+
+def band_scores(band: pd.DataFrame, period: str = "validation") -> BandScores:
+    """The scores of a result's `fit`, or of an input-error band."""
+    table = band[["observed", "lower", "upper"]].to_numpy()
+    kept = band["scored"].to_numpy() & (band["period"] == period).to_numpy() & np.isfinite(table).all(axis=1)
+    observed, lower, upper = columns = table[kept].T
+    width = metrics.mbe(upper, lower)
+    return BandScores(len(observed), metrics.coverage(*columns), width, metrics.interval_score(*columns))
+
+
+@dataclass(frozen=True, eq=False)
+class InputErrors:
+    """One set of draws for a well's scored equation. It serves every error level, and refits nothing.
+
+    A level is multiplied as its depth below `surface`, so that a head's datum does not matter.
+    `assumed` says that ground level is unknown, and that the highest calibration reading stands in.
+    """
+
+    hindcast: Hindcast
+    result: WellResult
+    surface: float
+    assumed: bool
+
+    @cached_property
+    def _scores(self) -> np.ndarray:
+        """As [rain or level, draw, step]: one for each step, whichever lags it appears in."""
+        ordered = np.tile(_SCORES[:, None], (2, 1, len(self.result.fit)))
+        return np.random.default_rng(self.result.settings.seed).permuted(ordered, axis=1)
+
+    def band(self, rain: float, level: float) -> pd.DataFrame:
+        """The result's `fit`, with the central 90% of the draws as its `lower` and `upper`."""
+        from_surface = self.hindcast.table[self.result.level].to_numpy() - self.surface
+        shift = from_surface * (factors(level, self._scores[1]) - 1)
+        lower, upper = np.quantile(self.hindcast.perturbed(shift, factors(rain, self._scores[0])), TAILS, 0)
+        return self.result.fit.assign(lower=lower, upper=upper)
+
+    def table(self) -> pd.DataFrame:
+        """Scores by error level and period, with rain and level in error together."""
+        bands = {error: self.band(error, error) for error in ERROR_LEVELS}
+        return pd.DataFrame(
+            {"error": error, "period": period, **vars(band_scores(band, period))}
+            for error, band in bands.items()
+            for period in ("calibration", "validation")
+        )
+
+
+def input_errors(well: Well, result: WellResult) -> InputErrors:
+    """The input-error test of a result."""
+    surface = 0.0 if wet_sign(well.level) < 0 else well.ground_m
+    calibration = well.levels[well.levels.index.to_period("M") <= result.calibrated_until]
+    stand_in = float(calibration.max())
+    return InputErrors(
+        hindcast_of(well, result), result, stand_in if surface is None else surface, surface is None
+    )

@@ -1,0 +1,217 @@
+"""An outlook under a scenario, beside the unchanged one, with one plain sentence and any cautions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from gwcore.errors import InputError
+from gwcore.network import Well, name_of, unit_of, wet_sign
+from gwcore.steps import EVERY_MONTH
+from gwcore.wells.climate import NATURAL, RECENT_YEARS
+from gwcore.wells.outlook import Outlook, normal_range, outlook_of, steps_within, summarise
+from gwcore.wells.result import WellResult
+from gwcore.wells.scenario import SHIFTED, Scenario
+from gwcore.wells.weather import RAIN
+from gwcore.wells.words import capital, level_words, listed, season_words
+
+HISTORY_YEARS = 2
+WET_SEASON_MONTHS = 4
+UNSEEN_M = 0.005
+
+
+@dataclass(frozen=True, eq=False)
+class WhatIf:
+    """`unchanged` and `changed` have date, predicted, lower, upper and, given a critical level, `chance`:
+    that of having fallen below it by then. `changed` is None for a scenario that changes nothing.
+
+    `history` is the last years' readings, and `normal` the normal range over both past and future.
+    """
+
+    level: str
+    scenario: Scenario
+    history: pd.Series
+    normal: pd.DataFrame
+    unchanged: pd.DataFrame
+    changed: pd.DataFrame | None
+    sentence: str
+    cautions: tuple[str, ...]
+
+
+def crossing_chance(paths: np.ndarray, level: str, critical: float) -> np.ndarray:
+    """By each step, the share of paths on which the water has stood below the critical level."""
+    return np.logical_or.accumulate(wet_sign(level) * (paths - critical) < 0, axis=1).mean(axis=0)
+
+
+def change_words(variable: str, change: float, rain_months: tuple[int, ...] = EVERY_MONTH) -> str:
+    """Such as "20% less rain in Jun–Sep" or "temperature 2 °C higher"."""
+    if variable in SHIFTED:
+        return (
+            f"{name_of(variable)} {abs(change):g} {unit_of(variable)} {'higher' if change > 0 else 'lower'}"
+        )
+    amount = "no" if change == -1 else f"{abs(change):.0%} {'more' if change > 0 else 'less'}"
+    season = f" in {season_words(rain_months)}" if variable == RAIN and len(rain_months) < 12 else ""
+    return f"{amount} {name_of(variable)}{season}"
+
+
+@dataclass(frozen=True, eq=False)
+class Explorer:
+    """A well's outlook, made ready once so that each scenario takes milliseconds."""
+
+    outlook: Outlook
+
+    @property
+    def level(self) -> str:
+        return self.outlook.record.level
+
+    @cached_property
+    def _by_year(self) -> dict[str, pd.DataFrame]:
+        """Each driver by year and month. A missing month takes the mean of the other years'."""
+        weather = self.outlook.record.weather
+        months = weather.grid.first + np.arange(weather.grid.count)
+        cells = pd.MultiIndex.from_arrays([1970 + months // 12, months % 12 + 1])
+        tables = {
+            name: pd.Series(values, cells).dropna().unstack() for name, values in weather.monthly.items()
+        }
+        return {name: t.fillna(t.mean()).reindex(columns=EVERY_MONTH) for name, t in tables.items()}
+
+    @cached_property
+    def extreme_years(self) -> dict[str, int]:
+        """The driest and the wettest calendar year. There are none without rain."""
+        if RAIN not in self._by_year:
+            return {}
+        totals = self._by_year[RAIN].sum(axis=1).reindex(self.outlook.years).dropna()
+        return {"driest": int(totals.idxmin()), "wettest": int(totals.idxmax())} if len(totals) else {}
+
+    @cached_property
+    def wet_season(self) -> tuple[int, ...]:
+        """The four months in a row with the most rain."""
+        runs = (np.arange(12)[:, None] + np.arange(WET_SEASON_MONTHS)) % 12
+        usual = self._by_year[RAIN].mean().fillna(0).to_numpy()
+        return tuple(int(month) + 1 for month in runs[usual[runs].sum(axis=1).argmax()])
+
+    @cached_property
+    def _history(self) -> pd.Series:
+        record = self.outlook.record
+        return record.steps[self.level].iloc[-HISTORY_YEARS * record.per_year - 1 :]
+
+    @cached_property
+    def _normal(self) -> pd.DataFrame:
+        dates = self._history.index.append(self.outlook.dates)
+        return normal_range(self.outlook.record, dates).assign(date=dates)
+
+    def _year(self, scenario: Scenario) -> int | None:
+        if scenario.replay and not self.extreme_years:
+            raise InputError(
+                f"This well has no record of rain, so it has no {scenario.replay} year to replay."
+            )
+        return self.extreme_years[scenario.replay] if scenario.replay else None
+
+    def paths(self, scenario: Scenario) -> np.ndarray:
+        """Levels as [path, step] over the scenario's months, with the same errors whatever it changes."""
+        changes = {name: change for name, change in scenario.changes.items() if change}
+        shift = {name: change for name, change in changes.items() if name in SHIFTED}
+        scale = {
+            name: 1 + change * np.isin(EVERY_MONTH, _months_of(name, scenario))
+            for name, change in changes.items()
+            if name not in SHIFTED
+        }
+        steps = steps_within(self.outlook.record, scenario.months)
+        return self.outlook.paths(scale, shift, self._year(scenario))[:, :steps]
+
+    def _table(self, scenario: Scenario, critical: float | None) -> pd.DataFrame:
+        paths = self.paths(scenario)
+        table = summarise(self.outlook.dates[: paths.shape[1]], paths)
+        return (
+            table if critical is None else table.assign(chance=crossing_chance(paths, self.level, critical))
+        )
+
+    def what_if(self, scenario: Scenario) -> WhatIf:
+        """The outlook with and without a scenario's changes."""
+        unchanged = self._table(Scenario(months=scenario.months), scenario.critical)
+        changed = self._table(scenario, scenario.critical) if scenario.changed else None
+        normal = self._normal.iloc[: len(self._history) + len(unchanged)]
+        if changed is None:
+            sentence, cautions = self._lowest(unchanged), ()
+        else:
+            sentence, cautions = (
+                self._difference(scenario, unchanged, changed),
+                self._cautions(scenario, changed),
+            )
+        return WhatIf(self.level, scenario, self._history, normal, unchanged, changed, sentence, cautions)
+
+    def _lowest(self, table: pd.DataFrame) -> str:
+        sign = wet_sign(self.level)
+        step = int(np.argmin(sign * table["predicted"]))
+        row, normal = table.iloc[step], self._normal.iloc[len(self._history) + step]
+        above = sign * (row["predicted"] - normal[["normal_low", "normal_high"]].to_numpy(float))
+        standing = "below" if (above < 0).all() else "above" if (above > 0).all() else "within"
+        compared = f", {standing} the normal range for {row['date']:%B}" if np.isfinite(above).all() else ""
+        when = (
+            f"be lowest in {row['date']:%B %Y}, at" if len(table) > 1 else f"stand in {row['date']:%B %Y} at"
+        )
+        return (
+            f"The water should {when} {level_words(self.level, row['predicted'])} "
+            f"(likely {row['lower']:.2f} to {row['upper']:.2f} m){compared}."
+        )
+
+    def _difference(self, scenario: Scenario, unchanged: pd.DataFrame, changed: pd.DataFrame) -> str:
+        replayed = [f"the weather of {self._year(scenario)}, the {scenario.replay} year"] * bool(
+            scenario.replay
+        )
+        parts = [change_words(name, x, scenario.rain_months) for name, x in scenario.changes.items() if x]
+        cause = f"With {', and '.join([*replayed, listed(parts)] if parts else replayed)}"
+        rise = wet_sign(self.level) * (changed["predicted"] - unchanged["predicted"]).to_numpy()
+        step = int(np.abs(rise).argmax())
+        if abs(rise[step]) < UNSEEN_M:
+            return f"{cause}, the outlook to {changed['date'].iloc[-1]:%B %Y} stays the same."
+        return (
+            f"{cause}, the water would be {abs(rise[step]):.2f} m {'higher' if rise[step] > 0 else 'lower'} "
+            f"than otherwise by {changed['date'].iloc[step]:%B %Y}, "
+            f"at {level_words(self.level, changed['predicted'].iloc[step])}."
+        )
+
+    def beyond_record(self, scenario: Scenario, variable: str) -> bool:
+        """Whether a usual year, or the replayed one, holds more or less of a driver than any on record."""
+        table, months = self._by_year[variable], np.array(_months_of(variable, scenario)) - 1
+        yearly, year = np.nansum(table.to_numpy()[:, months], axis=1) / len(months), self._year(scenario)
+        if variable not in NATURAL:
+            usual = yearly[-RECENT_YEARS:].mean()
+        else:
+            usual = yearly[table.index.get_loc(year)] if year in table.index else yearly.mean()
+        change = scenario.changes[variable]
+        return (
+            not yearly.min()
+            <= (usual + change if variable in SHIFTED else usual * (1 + change))
+            <= yearly.max()
+        )
+
+    def _cautions(self, scenario: Scenario, changed: pd.DataFrame) -> tuple[str, ...]:
+        cautions = []
+        for name, change in scenario.changes.items():
+            if change and name not in self.outlook.uses:
+                cautions.append(
+                    f"This well's equation does not use {name_of(name)}, so changing it has no effect."
+                )
+            elif change and self.beyond_record(scenario, name):
+                words = capital(change_words(name, change, scenario.rain_months))
+                cautions.append(
+                    f"{words} goes beyond any year on record, so the model is outside its calibrated range."
+                )
+        water, seen = (
+            wet_sign(self.level) * np.asarray(x) for x in (changed["predicted"], self.outlook.record.levels)
+        )
+        if water.min() < np.nanmin(seen) or water.max() > np.nanmax(seen):
+            way = "lower" if water.min() < np.nanmin(seen) else "higher"
+            cautions.append(f"The water goes {way} than ever recorded, where the model is untested.")
+        return tuple(cautions)
+
+
+def _months_of(variable: str, scenario: Scenario) -> tuple[int, ...]:
+    return scenario.rain_months if variable == RAIN else EVERY_MONTH
+
+
+def what_if(well: Well, result: WellResult, scenario: Scenario) -> WhatIf:
+    """A modelled well's outlook under a scenario. For many scenarios, keep an `Explorer`."""
+    return Explorer(outlook_of(well, result)).what_if(scenario)

@@ -1,0 +1,45 @@
+"""Levels, spans and chances as the sentences about a well put them."""
+
+from calendar import month_abbr
+from collections.abc import Sequence
+
+import pandas as pd
+
+from gwcore.steps import MOST_ROUNDS
+
+
+def step_of(dates: pd.Index | pd.Series) -> str:
+    """What a step is called: "month" or "round"."""
+    return "month" if pd.DatetimeIndex(dates).month.nunique() > MOST_ROUNDS else "round"
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 month" or "3 months"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    """Such as "a, b and c"."""
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def capital(text: str) -> str:
+    """With a capital first letter, and the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def level_words(level: str, value: float) -> str:
+    """Such as "8.20 m below ground" or "a head of 412.35 m"."""
+    return f"{value:.2f} m below ground" if level == "depth_m" else f"a head of {value:.2f} m"
+
+
+def chance_words(chance: float) -> str:
+    """A percentage that claims no certainty."""
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def season_words(months: Sequence[int]) -> str:
+    """Months in a row as "Jun–Sep", and others one by one."""
+    names = [month_abbr[month] for month in months]
+    in_a_row = all((month - months[0]) % 12 == place for place, month in enumerate(months))
+    return f"{names[0]}–{names[-1]}" if in_a_row and len(names) > 1 else listed(names)

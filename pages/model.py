@@ -1,0 +1,51 @@
+"""Evolving a well's equation, reading it, and judging it."""
+
+import streamlit as st
+
+from gwcore.charts.model import fit_chart
+from gwcore.ui import model_tabs
+from gwcore.ui.evolving import outcome_of, worked_out
+from gwcore.ui.model_settings import settings_card
+from gwcore.ui.widgets import chart, finding, plain, well_heading
+from gwcore.wells.checks import checks, verdict
+from gwcore.wells.result import Failure, WellResult
+
+TABS = {
+    "Equation": model_tabs.equation,
+    "Tree": model_tabs.tree,
+    "Scores": model_tabs.scores,
+    "What drives it": model_tabs.drivers,
+    "Other equations": model_tabs.alternatives,
+}
+MARKS = {
+    True: ":green[:material/check_circle:]",
+    False: ":red[:material/cancel:]",
+    None: ":gray[:material/do_not_disturb_on:]",
+}
+
+
+@st.fragment
+def closer_looks(result: WellResult) -> None:
+    tabs = st.tabs(list(TABS), key="model_tab", on_change="rerun")
+    for tab, show in zip(tabs, TABS.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(result)
+
+
+well = well_heading("Model")
+result = outcome_of(well)
+finding(result.reason if isinstance(result, Failure) else verdict(result))
+figure, side = st.columns([7, 3], gap="medium")
+with side:
+    settings_card(well)
+if isinstance(result, Failure):
+    figure.page_link("pages/data.py", label="Add data", icon=":material/upload:")
+    figure.page_link("pages/lags.py", label="Choose other inputs", icon=":material/bar_chart:")
+    st.stop()
+with figure:
+    chart(fit_chart(result), "fit")
+closer_looks(result)
+with side, st.container(border=True, gap="xxsmall"):
+    for check in worked_out("checks", result, checks):
+        st.markdown(f"{MARKS[check.passed]} {plain(check.name)}", help=plain(check.detail))
