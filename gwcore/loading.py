@@ -3,18 +3,20 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from gwcore import studyfile
 from gwcore.errors import InputError
 from gwcore.io.grids.files import Source, is_grid, named_as_grid
 from gwcore.io.limits import MOST_TABLE_BYTES, MOST_UNZIPPED_BYTES, check_size, is_zip, open_zip, unpack
-from gwcore.io.table import KINDS, Choices, NoTable
+from gwcore.io.table import KINDS, Ambiguous, Choices, NoTable
 from gwcore.study import Progress, Study
 
+Answer = Callable[[str, Ambiguous], str | bool | None]
 _OUTLINES = (".geojson", ".topojson", ".json", ".gpkg", ".shp")
 _SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd")
 _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
@@ -22,6 +24,13 @@ _WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 
 class NeedsBoundaries(InputError):
     """Grids were given to a study that has no districts to average them over."""
+
+    def __init__(self, grids: list[str]) -> None:
+        self.grids = grids
+        which = (
+            f"{grids[0]} is a grid" if len(grids) == 1 else f"{grids[0]} and {len(grids) - 1} more are grids"
+        )
+        super().__init__(f"{which}, to be averaged over districts. Add the districts' boundaries.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +42,10 @@ class _File:
     kind: str
     packed: bool = False
 
-    def data(self) -> bytes:
-        return _bytes(self.name, self.source)
-
 
 def open_files(
     *paths: str | Path,
-    choices: Choices | Mapping[str, Choices] | None = None,
+    choices: Choices | None = None,
     variable: str | None = None,
     progress: Progress | None = None,
 ) -> Study:
@@ -60,57 +66,63 @@ def is_study(name: str) -> bool:
 def add_files(
     study: Study,
     files: Iterable[tuple[str, Source]],
-    choices: Choices | Mapping[str, Choices] | None = None,
+    choices: Choices | None = None,
     variable: str | None = None,
     progress: Progress | None = None,
-    skipped: Iterable[str] = (),
+    *,
+    answer: Answer | None = None,
+    skipped: Collection[str] = (),
 ) -> Study:
     """The study with boundaries, tables and grids added, all or none. An error names its file in `.file`.
 
-    `choices` are for every file, or by file name. `variable` says what the files hold, such as rain_mm.
+    `variable` says what the files hold, such as rain_mm. `answer` may settle a file's questions.
     Files whose names are in `skipped` are left out, even from a zip.
     """
     found = [file for file in _distinct(list(_sorted(files))) if file.name not in skipped]
     outlines, tables, grids = ([f for f in found if f.kind == kind] for kind in ("outlines", "table", "grid"))
-    kind = next((kind for kind, name in KINDS.items() if variable in (kind, name)), None)
-
-    def chosen(name: str) -> Choices | None:
-        own = choices.get(name) if isinstance(choices, Mapping) else choices
-        return replace(own or Choices(), kind=kind) if kind else own
-
-    for file in outlines:
-        with _naming(file.name):
-            if file is not outlines[0]:
-                raise InputError(f"{outlines[0].name} and {file.name} both hold boundaries. Give only one.")
-            study = study.with_boundaries(
-                file.name, file.data(), (chosen(file.name) or Choices()).name_column
+    if kind := next((kind for kind, name in KINDS.items() if variable in (kind, name)), None):
+        choices = replace(choices or Choices(), kind=kind)
+    with _naming(outlines[-1].name if outlines else ""):
+        if len(outlines) > 1:
+            raise InputError(
+                f"{outlines[0].name} and {outlines[-1].name} both hold boundaries. Give only one."
             )
-    if grids and study.boundaries is None:
-        with _naming(grids[0].name):
-            raise NeedsBoundaries(
-                f"{grids[0].name} is a grid, to be averaged over districts. Add their boundaries."
-            )
+    if grids and not outlines and study.boundaries is None:
+        raise NeedsBoundaries([file.name for file in grids])
     passed: list[str] = []
-    before = study
-    for done, file in enumerate(tables):
+    for done, file in enumerate(outlines + tables):
         if progress:
             progress(done / (len(tables) + 1), f"Reading {file.name}…")
-        with _naming(file.name):
-            try:
-                study = study.with_unjoined_table(file.name, file.data(), chosen(file.name))
-            except NoTable:
-                if not file.packed or (len(passed) + 1 == len(found)):
-                    raise
-                passed.append(file.name)
-    if passed and study is not before:
-        note = f"Passed over beside it, as they hold no table: {', '.join(passed)}."
-        last = study.tables[-1]
+        try:
+            study = _added(study, file, choices, answer)
+        except NoTable:
+            passed.append(file.name)
+            if not file.packed or len(passed) == len(found):
+                raise
+    if 0 < len(passed) < len(tables):
+        last, note = study.tables[-1], f"Passed over beside it, as they hold no table: {', '.join(passed)}."
         study = replace(study, tables=(*study.tables[:-1], replace(last, notes=(*last.notes, note))))
     if grids:
         return study.with_grids([(file.name, file.source) for file in grids], variable, progress)
     if progress and tables:
         progress(len(tables) / (len(tables) + 1), "Checking the readings…")
     return study.joined() if tables else study
+
+
+def _added(study: Study, file: _File, choices: Choices | None, answer: Answer | None) -> Study:
+    """The study with one more table or its boundaries, read again after each answer."""
+    with _naming(file.name):
+        data = _bytes(file.name, file.source)
+        try:
+            if file.kind == "table":
+                return study.with_unjoined_table(file.name, data, choices)
+            return study.with_boundaries(file.name, data, choices.name_column if choices else None)
+        except Ambiguous as question:
+            said = answer(file.name, question) if answer else None
+            if said is None or getattr(choices, question.choice, None) == said:
+                raise
+            settled: dict[str, Any] = {question.choice: said}
+    return _added(study, file, replace(choices or Choices(), **settled), answer)
 
 
 @contextmanager

@@ -71,6 +71,16 @@ def load(path: str | Path) -> Study:
     return from_bytes(Path(path).name, Path(path).read_bytes())
 
 
+def name_in(path: Path) -> str:
+    """A saved study's name, without opening the study; or the file's name, if it is damaged."""
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(MANIFEST) as manifest:
+            start = manifest.read(2**20).decode(errors="ignore")
+        return str(json.JSONDecoder().raw_decode(start.partition('"study":{"name":')[2])[0])
+    except (OSError, KeyError, ValueError, zipfile.BadZipFile):
+        return path.name
+
+
 def from_bytes(name: str, data: bytes) -> Study:
     """Open the contents of a study file."""
     try:

@@ -115,7 +115,9 @@ class Ambiguous(InputError):
 
     def __init__(self, question: str, choice: str, options: Mapping[str, str | bool]) -> None:
         self.question, self.choice, self.options = question, choice, dict(options)
-        super().__init__(f"{question} Pass {' or '.join(_option(choice, v) for v in options.values())}.")
+        *others, last = (_option(choice, value) for value in options.values())
+        start = "Pass" if choice == "name_column" else "Convert it with gwcore read, and pass"
+        super().__init__(f"{question} {start} {', '.join(others)}{' or ' * bool(others)}{last}.")
 
     def __reduce__(self) -> tuple[type, tuple]:
         return type(self), (self.question, self.choice, self.options)

@@ -68,7 +68,7 @@ def find_blocks(sheet: Sheet) -> list[Block]:
             best[data[following]] = row
     if not best:
         return _headerless(sheet, filled)
-    starts = sorted(best)
+    starts = _past_metadata(sheet, best)
     top = note_rows(sheet, np.arange(best[starts[0]]))
     blocks, previous = [], None
     for start, end in zip(starts, [*(best[start] for start in starts[1:]), len(filled)], strict=True):
@@ -79,6 +79,18 @@ def find_blocks(sheet: Sheet) -> list[Block]:
         headings, previous = _headings(sheet, header, start)
         blocks.append(Block(sheet, header, headings, previous + np.flatnonzero(filled[previous:end]), notes))
     return blocks
+
+
+def _past_metadata(sheet: Sheet, headers: dict[int, int]) -> list[int]:
+    """Where each table starts. Small tables above the first dated one are metadata, unless they list sites."""
+    starts = sorted(headers)
+    for place, start in enumerate(starts[:MOST_NOTE_ROWS]):
+        roles = {role_of(word) for word in sheet.row(headers[start])}
+        lists_sites = SITE_ROLES & roles and {"lat", "ground"} & roles
+        is_long = place + 1 < len(starts) and starts[place + 1] - start > NOTE_ROWS_BETWEEN
+        if {"date", "year"} & roles or lists_sites or is_long:
+            return starts[place:]
+    return starts
 
 
 def _header_scores(sheet: Sheet, filled: np.ndarray, figures: np.ndarray) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """What a table's titles and metadata say about it, and what the user did."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
 
 OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
 LONGEST_TITLE = 160
+_POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(?=[ ,]+[a-z]{3}|$)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,22 +50,12 @@ class Context:
 
     @cached_property
     def details(self) -> dict[str, tuple[str, str]]:
-        """The label and value of each role in the metadata. The value is in, beside or under the label."""
-        found = {}
-        for line, under in zip(self.lines, [*self.lines[1:], []], strict=False):
-            for column, cell in enumerate(line):
-                label, colon, inside = (
-                    part.strip() for part in re.sub("=", ":", cell, count=1).partition(":")
-                )
-                first = cell and not any(line[:column])
-                if (colon or first) and (role := role_of(label)):
-                    beside = next((cell for cell in line[column + 1 : column + 2] if cell[-1:] != ":"), "")
-                    lower = next(
-                        (cell for cell in under[column : column + 1] if colon and ":" not in cell), ""
-                    )
-                    if (value := inside or beside or lower).strip("-"):
-                        found[role] = (label, value)
-        return found
+        """The label and the value that the metadata give for each role."""
+        pairs = zip(self.lines, [*self.lines[1:], []], strict=False)
+        entries = (entry for line, under in pairs for entry in _entries(line, under))
+        return {
+            role: (label, value) for label, value in entries if value.strip("-") and (role := role_of(label))
+        }
 
     @cached_property
     def titles(self) -> list[str]:
@@ -93,3 +85,20 @@ class Context:
         if choices.column and said.get(fold(choices.column)) not in KINDS:
             said[fold(choices.column)] = "value"
         return said.get(fold(heading), "")
+
+
+def _entries(line: list[str], under: list[str]) -> Iterator[tuple[str, str]]:
+    """What may be labels on a line of metadata, each with the value in, beside or under it."""
+    filled = [cell for cell in line if cell]
+    if position := _POSITION.findall(" ".join(filled)):
+        yield from position
+        return
+    heads_a_row = len(filled) > 2 and not re.search(r"[:=]|\d\d", "".join(filled)) and any(under[1:])
+    for column, cell in enumerate(line):
+        label, colon, inside = (part.strip() for part in re.sub("=", ":", cell, count=1).partition(":"))
+        beside, lower = "".join(line[column + 1 : column + 2]), "".join(under[column : column + 1])
+        if heads_a_row:
+            yield label, lower
+        elif colon or (cell and not any(line[:column])):
+            lower = lower if colon and ":" not in lower else ""
+            yield label, inside or (beside if beside[-1:] != ":" else "") or lower

@@ -166,7 +166,7 @@ def _in_english(text: str) -> str:
 
 def _from_text(texts: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
     dashed = pc.replace_substring_regex(texts, r"[-/._ ]+", "-")
-    lettered = matches(texts, r".*\pL.*")
+    lettered = matches(texts, r".*[^ -@_].*")
     if lettered.any():
         english = pa.array(map(_in_english, texts.filter(lettered).to_pylist()), pa.string())
         dashed = pc.replace_with_mask(dashed, pa.array(lettered), english)

@@ -87,6 +87,14 @@ def extract(context: Context, only_site: str) -> Extract:
     if any(measure.kind in EXTREMES for measure in measures):
         readings = reading.with_mean_temperature(readings, context.notes)
     used = np.bincount(cells.measure[kept], minlength=len(measures)) > 0
+    if (
+        not sites.columns
+        and not context.choices.site
+        and only_site in context.names
+        and (site[kept] == 0).any()
+    ):
+        context.notes.append(f"Nothing names the site, so it is called '{only_site}'.")
+    context.notes.extend(m.note for m, is_used in zip(measures, used, strict=True) if is_used and m.note)
     return Extract(
         readings,
         table[np.bincount(site[kept], minlength=len(table)) > 0],

@@ -74,7 +74,6 @@ def _delimited(name: str, text: str) -> Sheet:
     separator = found
     if found == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)", "", text)
-        text = re.sub(r"(?<=\d)[ \t](?=\d\d?:\d\d)", "T", text)
         text = re.sub(r"[ \t]+", " ", text)
         lines = _sample(text)
     elif f'{separator} "' in text[:SAMPLE_CHARACTERS]:

@@ -32,7 +32,8 @@ class Measure:
     `title` is the file's name for it, and `text` all that the file says about it. It is `steady` if it
     never changes at a site. Measures of one `source` share a column and a datum. Once settled, `kind`
     is a key of KINDS, one of EXTREMES, "driver", or "" for values that are left out. Of a site's
-    levels, those of the lowest `rank` are kept. `site` is set where the heading names the site.
+    levels, those of the lowest `rank` are kept. `site` is set where the heading names the site, and
+    `note` where the unit is assumed.
     """
 
     title: str
@@ -45,6 +46,7 @@ class Measure:
     sign: int = 1
     site: str = ""
     main: bool = False
+    note: str = ""
 
     @property
     def variable(self) -> str:
@@ -87,7 +89,9 @@ def _recognised(measure: Measure, context: Context) -> Measure:
     """The kind that the user gave, or that the measure's own words do."""
     said = context.role_said(measure.title)
     if said in (*KINDS, "driver"):
-        return replace(measure, kind=said, steady=False)
+        return replace(measure, kind=said, rank=-1, steady=False)
+    if said == "ignore":
+        return replace(measure, kind=said)
     if measure.title.lower() in _KIND_OF:
         return replace(_of_wording(measure, _KIND_OF[measure.title.lower()]), steady=False)
     if context.is_own:
@@ -179,6 +183,8 @@ def _from_titles(measure: Measure, context: Context) -> Measure:
 def _beside_main(measure: Measure, context: Context) -> Measure:
     """Weather is kept, and in a table of the user's own any other value that changes. Other levels are not."""
     if measure.kind in (*LEVEL_KINDS, "level") and not (context.is_own or context.role_said(measure.title)):
+        return replace(measure, kind="")
+    if measure.kind == "ignore":
         return replace(measure, kind="")
     if measure.kind in ("", "value", "other"):
         return replace(measure, kind="" if measure.steady or context.agency.name else "driver")

@@ -133,7 +133,7 @@ def _check_choices(choices: Choices, columns: list[str], readings: pd.DataFrame)
         if fold(wanted) not in map(fold, columns):
             raise InputError(f"There is no column '{wanted}'. The columns are: {', '.join(columns[:30])}.")
     held = list(readings["variable"].cat.categories)
-    if choices.kind and held and KINDS[choices.kind] not in held:
+    if choices.kind and held and not choices.roles and KINDS[choices.kind] not in held:
         raise InputError(
             f"It holds {' and '.join(map(name_of, held))}, not {name_of(KINDS[choices.kind])}. "
             "Check which file is which, or name the column with --column."

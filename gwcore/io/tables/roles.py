@@ -1,6 +1,6 @@
 """Giving each column its role, from its heading and from what it holds."""
 
-import numpy as np
+import re
 
 from gwcore.errors import InputError
 from gwcore.io.table import KINDS
@@ -9,7 +9,6 @@ from gwcore.io.tables.sheet import Cell, matches
 from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
 
 TIME_PARTS = ("time", "year", "month", "day")
-COMPACT_DATE = r"\d{4,14}(?:[.,]\d+)?"
 
 
 def column_names(context: Context) -> list[str]:
@@ -76,6 +75,8 @@ def _role(context: Context, column: int) -> str:
         return "ignore"
     if dated:
         return "text"
+    if not heading and re.fullmatch(r"\d\d?:\d\d(:\d\d)?", block.example(column)):
+        return "time"
     if not heading and block.header is not None:
         return "ignore" if numeric else "text"
     numbers, words = block.counts[Cell.NUMBER, column], block.counts[Cell.TEXT, column]
@@ -91,7 +92,7 @@ def _is_a_well(context: Context, column: int) -> bool:
 def _compact_dates(context: Context, column: int, digits: int) -> bool:
     block = context.block
     words = block.sheet.distinct(block.codes[:, column])[1]
-    return bool(matches(words, rf"\d{{{digits},14}}(?:[.,]\d+)?").mean() >= 0.5)
+    return bool(matches(words, rf"\d{{{digits},14}}(?:[.,]\d+)?|\d{{4}}[.,]\d+").mean() >= 0.5)
 
 
 def _refuse_spilled_cells(context: Context) -> None:
@@ -102,6 +103,6 @@ def _refuse_spilled_cells(context: Context) -> None:
     spilled = (sheet.looks[block.rows, sheet.widths[block.header] :] >= Cell.NUMBER).any(axis=1)
     if spilled.any():
         raise InputError(
-            f"{sheet.place(block.rows[np.argmax(spilled)]).capitalize()} has more cells than there are headings. "
+            f"{sheet.place(block.rows[spilled.argmax()]).capitalize()} has more cells than there are headings. "
             "Quote any cell that holds the separator, such as a decimal comma, or add the missing heading."
         )

@@ -1,5 +1,6 @@
 """The unit of each measure: from the user, its heading, the titles or the agency; and conversion."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from gwcore.errors import InputError
 from gwcore.io.table import KINDS, Ambiguous
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.measures import Measure
-from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
+from gwcore.io.tables.vocabulary import kind_in, unit_in
 from gwcore.network import name_of
 
 METRES = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "mm": 0.001, "in": 0.0254}
@@ -69,8 +70,8 @@ def _shown(measure: Measure, context: Context) -> str:
         if not unit_in(said, units):
             raise _no_such_unit(said, measure.unit_kind)
         return unit_in(said, units)
-    own = measure.text.replace(measure.site, "", 1) if fold(measure.site) != fold(measure.title) else ""
-    brackets = measure.text.partition("(")[2] + measure.text.removeprefix(measure.title)
+    own = measure.text.replace(measure.site, "", 1)
+    brackets = " ".join(re.findall(r"[(\[](.*?)[)\]]", f"{measure.title} {measure.text}")[-1:])
     for text in (choices.unit if measure.main else "", brackets, own, context.legend(measure.title)):
         if text and (unit := unit_in(text, units)):
             return unit
@@ -95,5 +96,5 @@ def _assumed(measure: Measure, context: Context, system: list[str]) -> Measure:
         reason = "to match the other columns"
     else:
         unit, reason = next(iter(FACTORS[measure.unit_kind])), "as nothing says otherwise"
-    context.notes.append(f"The unit of {name_of(KINDS[measure.unit_kind])} is taken as {unit}, {reason}.")
-    return replace(measure, unit=unit)
+    note = f"The unit of {name_of(KINDS[measure.unit_kind])} is taken as {unit}, {reason}."
+    return replace(measure, unit=unit, note=note)

@@ -26,7 +26,7 @@ def _pattern(section: str, entry: str = "") -> re.Pattern[str]:
 @lru_cache(maxsize=8192)
 def fold(text: str) -> str:
     """Lower case, no accents, and one space between words, those of camelCase included."""
-    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", text[:LONGEST_HEADING]).casefold()
+    text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text[:LONGEST_HEADING]).casefold()
     letters = unicodedata.normalize("NFKD", text.translate(_RESPELLED))
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
 
