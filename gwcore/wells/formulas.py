@@ -7,8 +7,9 @@ import numpy as np
 
 from gwcore.gp.algebra import apply, scaled, total
 from gwcore.gp.equation import Equation, constant, variable
+from gwcore.network import wet_sign
 from gwcore.wells import stores
-from gwcore.wells.inputs import CHANGE, DEPARTURE, RECHARGE, SNOW, SOIL
+from gwcore.wells.inputs import CHANGE, DEPARTURE, RECHARGE, SNOW, SOIL, SURPLUS
 from gwcore.wells.record import Record
 from gwcore.wells.result import Catchment, Store
 from gwcore.wells.stores import DEMAND
@@ -90,6 +91,7 @@ def step_formulas(record: Record) -> Formulas:
         CHANGE: _formula("now - before", now=level, before=level + BEFORE),
         USUAL: _running_mean(USUAL, level, USUAL_MONTHS * record.per_year / 12),
         DEPARTURE: _formula("now - usual", now=level, usual=USUAL),
+        SURPLUS: apply("max" if wet_sign(level) > 0 else "min", variable(DEPARTURE), constant(0)),
     }
     return Formulas(
         waves | columns, {level: first, USUAL: float(np.nanmean(record.levels[: record.per_year]))}

@@ -12,7 +12,9 @@ from gwcore.wells.weather import EVAPORATION, PUMPING, RAIN, STAGE, TEMPERATURE
 
 LONGEST_LAG = 24
 SNOW, SOIL, RECHARGE = "snow_store", "soil_wetness", "recharge_flow"
-CHANGE, DEPARTURE = "last_change", "departure"
+CHANGE, DEPARTURE, SURPLUS = "last_change", "departure", "high_water"
+_SPARE = (RISE, "recent_rain", "recharge_memory")
+"""On offer but not suggested: the others already tell what they would."""
 _LETTERS = {
     "depth_m": "d",
     "head_m": "h",
@@ -111,6 +113,13 @@ def _derived(record: Record) -> list[Input]:
             "m",
             "The latest level less its running mean, which forgets half in a year.",
         ),
+        (
+            SURPLUS,
+            "A^{+}",
+            "High water",
+            "m",
+            "The departure where the water stands higher than usual, otherwise 0.",
+        ),
         ("season_sin", "s_1", "Season (sine)", "", "sin(2π m / 12), for a forecast issued in month m."),
         ("season_cos", "c_1", "Season (cosine)", "", "cos(2π m / 12), for a forecast issued in month m."),
     ]
@@ -174,6 +183,8 @@ def catalogue(record: Record) -> dict[str, Input]:
 
 def suggested(record: Record, as_published: bool = False) -> tuple[str, ...]:
     """The inputs used unless the user chooses: as published, lags alone."""
-    lags = {record.level: 3, RAIN: 3} if as_published else {record.level: 1, RAIN: 2}
+    lags = {record.level: 3, RAIN: 3} if as_published else {RAIN: 2, TEMPERATURE: 0, EVAPORATION: 0}
     names = [lag_name(v, k + 1) for v in (record.level, *record.drivers) for k in range(lags.get(v, 1))]
-    return tuple(names if as_published else names + [item.name for item in _derived(record)])
+    return tuple(
+        names if as_published else names + [item.name for item in _derived(record) if item.name not in _SPARE]
+    )

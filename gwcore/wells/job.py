@@ -8,7 +8,6 @@ import pandas as pd
 from gwcore.gp import evolve as engines
 from gwcore.gp.front import Front, Watch
 from gwcore.gp.render import text
-from gwcore.gp.ridge import held_out, refit
 from gwcore.network import Well
 from gwcore.wells import scores
 from gwcore.wells.bands import band_offsets
@@ -34,15 +33,7 @@ def model_well(well: Well, settings: Settings = Settings(), watch: Watch | None 
     inputs, base = chosen_inputs(record, settings)
     steps = len(record.month)
     split = Training(Simulation(record, calibrate(record, record.split)), inputs, base, record.split)
-    front = engines.evolve(
-        split.columns,
-        split.target,
-        settings.evolution,
-        settings.seed,
-        hints=split.hints,
-        accept=split.is_safe,
-        watch=watch,
-    )
+    front = split.evolve(settings, watch)
     return _finish(well, settings, split, calibrate(record, steps), front, front.recommended)
 
 
@@ -61,8 +52,7 @@ def _forecasts(split: Training, hindcast: Hindcast, model: Model) -> tuple[np.nd
     expected = simulation.expected(climate_of(record.weather, record.month[record.split - 1]), leads)
     months = np.lib.stride_tricks.sliding_window_view(record.ahead(leads)[1:], leads)
     fitted = hindcast.equation.evaluate(hindcast.columns)
-    unseen = held_out(model.equation, split.columns, split.target, split.hints) - split.target
-    honest = np.append(record.levels[: record.split] + unseen, fitted[record.split :])
+    honest = np.append(split.held_out(model.equation), fitted[record.split :])
     shown, tested = (
         expected + simulation.joined(np.arange(steps), months, expected, first[1:])
         for first in (fitted, honest)
@@ -135,7 +125,7 @@ def _finish(
     hindcast = Hindcast(split.simulation, level_equation(scored.equation, base), split.inputs)
     forecasts, widths = _forecasts(split, hindcast, scored)
     whole = replace(split, simulation=Simulation(record, long_run), steps=len(record.month))
-    refitted = Model(refit(scored.equation, whole.columns, whole.target, whole.hints), long_run)
+    refitted = Model(whole.refit(scored.equation), long_run)
     ahead = Hindcast(whole.simulation, level_equation(refitted.equation, base), split.inputs)
     fit, leads = _fit_table(hindcast, forecasts[0]), scores.lead_table(record, forecasts)
     return WellResult(
