@@ -23,12 +23,13 @@ class Estimate:
     error_m: np.ndarray
 
 
-def stretch(misses: np.ndarray) -> float:
+def stretch(misses: np.ndarray, weights: np.ndarray | float = 1.0) -> float:
     """The multiple of the expected error that held 90% of `misses`, which are in those units."""
-    sizes = np.abs(misses[np.isfinite(misses)])
-    if len(sizes) < FEWEST_ERRORS:
+    known = np.isfinite(misses)
+    if known.sum() < FEWEST_ERRORS:
         return NORMAL_WIDTH
-    return float(np.quantile(sizes, BAND * (1 + 1 / len(sizes))))
+    share, weights = BAND * (1 + 1 / known.sum()), np.broadcast_to(weights, misses.shape)[known]
+    return float(np.quantile(np.abs(misses[known]), share, weights=weights, method="inverted_cdf"))
 
 
 def sampling_error(panel: Panel) -> np.ndarray:

@@ -14,7 +14,7 @@ from gwcore.districts.arrays import centred, group_means, less_season, rms, seas
 from gwcore.districts.bands import Estimate
 from gwcore.districts.kriging import Block, Clusters, Field, clusters_of, fit_field
 from gwcore.districts.panel import Panel
-from gwcore.districts.persistence import carry_over, covariance_in_time
+from gwcore.districts.persistence import carry_over, covariance_in_time, drift_line, drifting, free_seasons
 from gwcore.districts.regression import WeatherEffect, fit_weather, usual_swing
 from gwcore.districts.result import RAIN_FACTORS
 from gwcore.districts.signals import Signals
@@ -27,8 +27,6 @@ AMPLITUDE_CAUTION = 3
 AMPLITUDE_DOUBT = 0.25
 """The variance of the region's log amplitude when one district is all that is known of it."""
 STILLEST_M = 0.01
-FREE = 100.0
-"""A variance so large that a district's own wells alone set its seasonal means."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +48,17 @@ class Fit:
     @cached_property
     def _in_time(self) -> np.ndarray:
         return covariance_in_time(self.panel.months)
+
+    @cached_property
+    def _drifting(self) -> np.ndarray:
+        return drifting(self.departure - self.expected, self.panel.months, self.panel.season)
+
+    def _carried(
+        self, district: int, values: np.ndarray, more: np.ndarray | float = 0.0
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`carry_over` with the district's drift, if it has one, and any further covariance."""
+        drift = self._drifting[district] * drift_line(self.panel.months, np.isfinite(values))
+        return carry_over(values, self._in_time + np.outer(drift, drift) + more)
 
     def estimate(self, targets: np.ndarray) -> Estimate:
         """The change in the target districts in every round."""
@@ -80,11 +89,11 @@ class Fit:
         return self.typical_amplitude_m * np.exp(kriged.mean[0]), doubt
 
     def _inferred(self, district: int) -> tuple[np.ndarray, np.ndarray]:
-        """Without wells. In rounds when the neighbours were not read, their residual fades away."""
+        """Without wells. In rounds when the neighbours were not read, their residual is carried over."""
         block, season = self._block(district), self.panel.season
         swing, residual = block.krige(self.swing_residual), block.krige(self.residual)
         unread = residual.coverage < 0.5
-        carried = carry_over(np.where(unread, np.nan, residual.mean), self._in_time)[0]
+        carried = self._carried(district, np.where(unread, np.nan, residual.mean))[0]
         shape = (self.swing[district] + swing.mean)[season] + self.expected[district] + residual.mean
         shape += unread * (1 - residual.coverage) * carried
         amplitude, doubt = self._amplitude(block)
@@ -106,8 +115,9 @@ class Fit:
             + scale * self.expected[district]
         )
         response = self.expected[district] / max(rms(self.departure[district]).item(), STILLEST_M)
-        covariance = self._in_time + np.outer(response, response) + FREE * (season[:, None] == season)
-        carried, error = carry_over(change - prior, covariance)
+        carried, error = self._carried(
+            district, change - prior, np.outer(response, response) + free_seasons(season)
+        )
         return prior + carried + scale * self._news(district), np.maximum(error, STILLEST_M)
 
     def _news(self, district: int) -> np.ndarray | float:
@@ -116,7 +126,7 @@ class Fit:
         if not self.panel.counts[:, unread].any():
             return 0.0
         residual = self._block(district).krige(self.residual)
-        implied = carry_over(np.where(unread, np.nan, residual.mean), self._in_time)[0]
+        implied = self._carried(district, np.where(unread, np.nan, residual.mean))[0]
         return residual.mean - residual.coverage * implied
 
 

@@ -5,11 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from gwcore.districts.arrays import mean_of_known, ratio
 from gwcore.steps import month_number, month_start
 
 GRACE, TEMPERATURE, RAIN = INPUTS = ("twsa_cm", "temp_c", "rain_mm")
 LONGEST_FILL = 3
 """Months. A longer gap in GRACE, such as the one between the missions, is left open."""
+ENOUGH_READINGS = 0.85
+"""Rain read more often than monthly needs this share of a month's readings, or the month is missing."""
+MOST_MONTHLY_READINGS = 2
+"""Up to this many a month are monthly totals from different files, and not parts of the month."""
+DAILY_READINGS = 15
 GRACE_BASELINE = (2004, 2009)
 FEWEST_BASELINE_MONTHS = 24
 
@@ -65,15 +71,27 @@ def monthly_inputs(series: pd.DataFrame, districts: np.ndarray, first: int, last
 
 
 def _by_month(rows: pd.DataFrame, districts: np.ndarray, months: np.ndarray, total: bool) -> np.ndarray:
-    cell = (
-        pd.Index(districts).get_indexer(rows["district"]) * len(months)
-        + month_number(rows["date"])
-        - months[0]
-    )
+    """Monthly means or totals. Readings of one district with the same time stamp are averaged first."""
+    district = pd.Index(districts).get_indexer(rows["district"])
+    values = rows["value"].groupby([district, rows["date"].to_numpy()]).mean()
+    district, dates = (values.index.get_level_values(level).to_numpy() for level in (0, 1))
+    by_day = values.groupby([district, dates.astype("datetime64[D]")]).agg("sum" if total else "mean")
+    district, days = (by_day.index.get_level_values(level).to_numpy() for level in (0, 1))
+
     shape = (len(districts), len(months))
+    cell = np.ravel_multi_index((district, month_number(days) - months[0]), shape)
     count = np.bincount(cell, minlength=np.prod(shape)).reshape(shape)
-    sums = np.bincount(cell, rows["value"].to_numpy(float), np.prod(shape)).reshape(shape)
-    return sums / np.where(count, count, np.nan)
+    means = ratio(np.bincount(cell, by_day, count.size).reshape(shape), count)
+    return means * _parts_of_month(count, months) if total else means
+
+
+def _parts_of_month(count: np.ndarray, months: np.ndarray) -> np.ndarray:
+    """What a month's mean reading is multiplied by to give its total; NaN where too few were taken."""
+    usual = pd.DataFrame(np.where(count, count, np.nan)).median(axis=1).to_numpy()[:, None]
+    daily = (usual >= DAILY_READINGS) | ((usual <= MOST_MONTHLY_READINGS) & (count > MOST_MONTHLY_READINGS))
+    monthly, days = ~daily & (usual <= MOST_MONTHLY_READINGS), month_start(months).days_in_month.to_numpy()
+    complete = count >= ENOUGH_READINGS * np.where(daily, days, usual)
+    return np.select([monthly, ~complete, daily], [1, np.nan, days], count)
 
 
 def _on_baseline(grace: np.ndarray, months: np.ndarray) -> np.ndarray:
@@ -81,7 +99,7 @@ def _on_baseline(grace: np.ndarray, months: np.ndarray) -> np.ndarray:
     years = 1970 + months // 12
     inside = np.isfinite(grace) & (GRACE_BASELINE[0] <= years) & (years <= GRACE_BASELINE[1])
     short = inside.sum(axis=1, keepdims=True) < FEWEST_BASELINE_MONTHS
-    return grace - pd.DataFrame(np.where(inside | short, grace, np.nan)).mean(axis=1).to_numpy()[:, None]
+    return grace - mean_of_known(np.where(inside | short, grace, np.nan))
 
 
 def fill_short_gaps(values: np.ndarray) -> np.ndarray:

@@ -122,7 +122,8 @@ def _banded(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The change and its band's half-width. Where wells were read, they speak for themselves."""
     modelled, inferred = (
-        stretch(trial.misses) if trial else NORMAL_WIDTH for trial in (by_year, by_district)
+        stretch(trial.misses, panel.weights[:, None]) if trial else NORMAL_WIDTH
+        for trial in (by_year, by_district)
     )
     widths = [NORMAL_WIDTH * sampling_error(panel), modelled * estimate.error_m, inferred * estimate.error_m]
     return np.where(panel.counts > 0, panel.change_m, estimate.change_m), np.choose(_basis(panel), widths)

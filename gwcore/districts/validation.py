@@ -114,11 +114,13 @@ def leave_out_rounds(panel: Panel) -> Trials:
     return {"grnn": Trial(panel.change_m, predicted, np.full_like(predicted, np.nan))}
 
 
-def _half_widths(trial: Trial) -> np.ndarray:
+def _half_widths(trial: Trial, weights: np.ndarray) -> np.ndarray:
     """Bands stretched to other districts' errors, so that their coverage is held out as well."""
     misses = trial.misses
     fold = np.cumsum(np.isfinite(misses).any(axis=1)) % MOST_FOLDS
-    stretches = np.array([stretch(misses[fold != own]) for own in range(fold.max() + 1)])
+    stretches = np.array(
+        [stretch(misses[fold != own], weights[fold != own, None]) for own in range(fold.max() + 1)]
+    )
     return stretches[fold, None] * trial.error_m
 
 
@@ -127,7 +129,7 @@ def tabulate(panel: Panel, tests: dict[str, Trials]) -> tuple[pd.DataFrame, pd.D
     tables, scores = [], []
     for test, trials in tests.items():
         for method, trial in trials.items():
-            half = _half_widths(trial)
+            half = _half_widths(trial, panel.weights)
             columns = {
                 "observed": trial.observed,
                 "predicted": trial.predicted,
