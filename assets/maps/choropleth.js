@@ -41,18 +41,18 @@ function drawDistricts(map, { tiles }) {
 // Each mark has a light and a dark half, so that it shows on every colour of the scale.
 const TEXTURES = `<svg class="textures"><defs>
   <pattern id="inferred" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-    <rect width="1.2" height="7" fill="#fff" opacity=".6"/><rect x="1.2" width=".8" height="7" opacity=".24"/>
+    <rect width="1.2" height="7" fill="#fff" opacity=".6"/><rect x="1.2" width=".9" height="7" opacity=".3"/>
   </pattern>
   <pattern id="modelled" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
-    <circle cx="3" cy="3" r="1.5" fill="#fff" opacity=".65"/><circle cx="3" cy="3" r=".85" opacity=".55"/>
+    <circle cx="3" cy="3" r="1.7" fill="#fff" opacity=".5"/><circle cx="3" cy="3" r="1.05" opacity=".55"/>
   </pattern></defs></svg>`;
 
 const textureOf = (basis) => (basis === "inferred" || basis === "modelled" ? `url(#${basis})` : "none");
 
 function swatch(colour, basis) {
   const made = element("span", "swatch");
-  const square = (fill) => `<rect width="14" height="14" fill="${fill}"/>`;
-  made.innerHTML = `<svg width="14" height="14">${square(colour)}${square(textureOf(basis))}</svg>`;
+  const square = (fill) => `<rect width="22" height="15" fill="${fill}"/>`;
+  made.innerHTML = `<svg width="22" height="15">${square(colour)}${square(textureOf(basis))}</svg>`;
   return made;
 }
 
@@ -67,7 +67,8 @@ function paintDistricts(_, view) {
     if (layer.isTooltipOpen()) layer.getTooltip().update();
   });
   const caveat = element("div", "faint caveat", view.caveat);
-  districts.parts.heading.replaceChildren(element("b", "", view.when), caveat);
+  districts.parts.heading.replaceChildren(element("b", "", view.when), element("span", "faint", ` ${view.season}`), caveat);
+  districts.parts.heading.classList.toggle("what-if", view.whatIf);
   legend(view);
   rank(view);
   districts.parts.history.replaceChildren(...(view.history ? history(view) : []));
@@ -121,7 +122,9 @@ function rankRow(at) {
   const row = element("button", "row", ...cells);
   row.onmouseenter = () => hover(at);
   row.onmouseleave = () => hover(null);
-  row.onclick = () => districts.layers[at].fire("click", { latlng: OUTLINES[at].properties.centre }, true);
+  // The page hears only of a click that differs from the last, hence its time.
+  const [lat, lng] = OUTLINES[at].properties.centre;
+  row.onclick = () => districts.layers[at].fire("click", { latlng: L.latLng(lat, lng, Date.now()) }, true);
   return row;
 }
 
@@ -164,26 +167,33 @@ function history(view) {
   return [title, chart, element("div", "ends faint", ...years.map((year) => element("span", "", year)))];
 }
 
-// Names and values go on the districts that have room for them, the worst first.
+// Names and values go on the districts that have room for them, nudged up or down to miss each other.
 function label() {
   const { map, view, labels, layers } = districts;
   if (!view) return;
   labels.clearLayers();
-  const LETTER = 6, LINE = 13, taken = [];
+  const LETTER = 5.6, LINE = 12, taken = [];
   const frame = L.bounds([0, 0], map.getSize());
-  for (const at of view.order) {
+  for (const at of layers.keys()) {
     const box = layers[at].getBounds();
     const size = map.project(box.getSouthEast()).subtract(map.project(box.getNorthWest()));
-    const half = L.point((Math.max(nameOf(at).length, 5) * LETTER) / 2, LINE);
-    if (size.x < 1.15 * half.x || size.y < 2.4 * LINE || size.x < 34) continue;
+    if (Math.min(size.x, size.y) < 2.6 * LINE) continue;
+    const name = nameOf(at).length * LETTER > 0.6 * size.x ? nameOf(at).replace(/(?<=.{5}) (?=\S+$)/, "\n") : nameOf(at);
+    const lines = name.split("\n");
+    const half = L.point(Math.max(5, ...lines.map((line) => line.length)) * LETTER, (lines.length + 1) * LINE).divideBy(2);
+    if (size.x < 1.3 * half.x) continue;
     const centre = map.latLngToContainerPoint(OUTLINES[at].properties.centre);
-    const room = L.bounds(centre.subtract(half), centre.add(half));
-    if (!frame.contains(centre) || taken.some((other) => other.overlaps(room))) continue;
+    if (!frame.contains(centre)) continue;
+    const nudge = Math.min(1.4 * LINE, size.y / 5);
+    const room = [0, nudge / 2, -nudge / 2, nudge, -nudge]
+      .map((down) => L.bounds(centre.add([0, down]).subtract(half), centre.add([0, down]).add(half)))
+      .find((place) => !taken.some((other) => other.overlaps(place)));
+    if (!room) continue;
     taken.push(room);
-    const html = element("div", isDark(view.colour[at]) ? "on-dark" : "", nameOf(at), element("b", "", view.text[at]));
+    const html = element("div", isDark(view.colour[at]) ? "on-dark" : "", name, element("b", "", view.text[at]));
     html.style.setProperty("--fill", view.colour[at]);
     const icon = L.divIcon({ html, className: "label", iconSize: [0, 0] });
-    labels.addLayer(L.marker(OUTLINES[at].properties.centre, { icon, interactive: false, keyboard: false }));
+    labels.addLayer(L.marker(map.containerPointToLatLng(room.getCenter()), { icon, interactive: false, keyboard: false }));
   }
 }
 

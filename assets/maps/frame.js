@@ -1,3 +1,8 @@
+// Inside the app, borrow the page's own style sheet, which declares its typeface.
+if (window.Streamlit)
+  for (const { href } of window.frameElement?.ownerDocument.querySelectorAll('link[rel="stylesheet"][href*="/index"]') ?? [])
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href }));
+
 // Keeps a map's region in view as its frame changes size, until the user moves it.
 // An element of class "beside" or "beneath" inside the map is left uncovered.
 function keepInView(map, bounds) {

@@ -54,7 +54,6 @@ def base_map(bounds: Sequence[float], tiles: bool = False, **options: object) ->
     room = max(SMALLEST_SPAN_DEGREES - max(east - west, north - south), 0) / 2
     drawn = folium.Map(
         tiles="OpenStreetMap" if tiles else None,
-        font_size="13px",
         zoom_snap=0,
         scroll_wheel_zoom=False,
         attribution_control=tiles,

@@ -5,10 +5,10 @@ The outlines are drawn once. A round is then only a few values a district, so ch
 
 import hashlib
 import json
+import math
 from dataclasses import dataclass
 
 import folium
-import numpy as np
 import pandas as pd
 import shapely
 
@@ -63,6 +63,8 @@ def paint(
     view = {
         "title": f"{layer.title} ({layer.unit})",
         "when": layer.when(date),
+        "season": layer.season(date),
+        "whatIf": layer.rain_factor != 1,
         "caveat": layer.caveat + (" · synthetic data" if synthetic else ""),
         "span": layer.span,
         "stops": layer.stops,
@@ -86,7 +88,7 @@ def paint(
 
 
 def _numbers(values: pd.Series) -> list[float | None]:
-    return [value if np.isfinite(value) else None for value in values.to_numpy(float).round(3).tolist()]
+    return [value if math.isfinite(value) else None for value in values.to_numpy(float).round(3).tolist()]
 
 
 def _details(layer: Layer, rows: pd.DataFrame) -> list[list[str]]:
@@ -94,7 +96,7 @@ def _details(layer: Layer, rows: pd.DataFrame) -> list[list[str]]:
     details = []
     for row in rows.itertuples():
         lines = []
-        if np.isfinite(row.lower):
+        if math.isfinite(row.lower):
             lines.append(f"90% band: {layer.number(row.lower)} to {layer.number(row.upper)} {layer.unit}")
         if row.basis == "measured":
             count = f"{row.wells:.0f} well{'s' * int(row.wells != 1)}"

@@ -1,5 +1,6 @@
 """What a district map shows, however it is drawn: the outlines, and one measure on its fixed scale."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import shapely
 from numpy.typing import ArrayLike
 
 from gwcore.charts.style import DRY_TO_WET, NO_DATA
+from gwcore.districts.findings import map_finding, what_if_finding
 from gwcore.districts.measures import MEASURES, Measure, colour_limit, measure
 from gwcore.districts.result import DistrictResult
 from gwcore.districts.settings import Method
@@ -59,7 +61,9 @@ def outlines_of(boundaries: pd.DataFrame) -> Outlines:
     west, south, east, north = bounds = tuple(map(float, shapely.total_bounds(shapes)))
     finest = max(east - west, north - south) / DETAIL
     shapes = shapely.orient_polygons(shapely.simplify(shapes, finest))
-    inside = shapely.get_point(shapely.maximum_inscribed_circle(shapes, 2 * finest), 0)
+    deepest, middle = shapely.maximum_inscribed_circle(shapes, 2 * finest), shapely.centroid(shapes)
+    room = shapely.distance(middle, shapely.boundary(shapes)) * shapely.contains(shapes, middle)
+    inside = np.where(room > shapely.length(deepest) / 2, middle, shapely.get_point(deepest, 0))
     return Outlines(tuple(boundaries["district"]), shapes, shapely.get_coordinates(inside), bounds)
 
 
@@ -67,6 +71,7 @@ def outlines_of(boundaries: pd.DataFrame) -> Outlines:
 class Layer:
     """One measure by one method, for every district and round. `table` is that of `measure`."""
 
+    result: DistrictResult
     key: str
     method: Method
     rain_factor: float
@@ -115,12 +120,20 @@ class Layer:
         change = f"{abs(self.rain_factor - 1):.0%} {'less' if self.rain_factor < 1 else 'more'}"
         return METHOD_WORDS[self.method] + (f" · what if {change} rain" if self.rain_factor != 1 else "")
 
+    def finding(self, date: pd.Timestamp) -> str:
+        """One round in a sentence. A what-if is never told as though it had happened."""
+        if self.rain_factor == 1:
+            return map_finding(self.table, self.key, date)
+        return what_if_finding(self.result, self.method, date, self.rain_factor)
+
     def when(self, date: pd.Timestamp) -> str:
-        """A round in words, or the years of a trend."""
-        if not self.measure.dated:
-            return f"{min(self.rounds)[0]}–{max(self.rounds)[0]}"
-        season = next(season for (_, season), day in self.rounds.items() if day == date)
-        return f"{date:%B %Y}" if season == f"{date:%B}" else f"{season}, {date:%B %Y}"
+        """A round's month, or the years of a trend."""
+        return f"{date:%B %Y}" if self.measure.dated else f"{min(self.rounds)[0]}–{max(self.rounds)[0]}"
+
+    def season(self, date: pd.Timestamp) -> str:
+        """A round's season, where that says more than its month."""
+        name = next(name for (_, name), day in self.rounds.items() if day == date)
+        return name if self.measure.dated and name != f"{date:%B}" else ""
 
     def on(self, date: pd.Timestamp | None, names: tuple[str, ...]) -> pd.DataFrame:
         """One round's rows in the order of `names`, with each district's colour and its value as text.
@@ -140,7 +153,10 @@ class Layer:
         starred = rows["significant"].eq(True) if "significant" in rows else np.zeros(len(rows), bool)
         return rows.assign(
             colour=self.colours(values),
-            text=[self.number(value) + "*" * int(star) for value, star in zip(values, starred, strict=True)],
+            text=[
+                self.number(value) + "*" * int(star)
+                for value, star in zip(values.tolist(), starred, strict=True)
+            ],
             basis=np.where(np.isfinite(values), rows["basis"].to_numpy(object), ""),
         )
 
@@ -155,7 +171,7 @@ class Layer:
 
     def number(self, value: float) -> str:
         """A value to the precision that its scale deserves, with its sign."""
-        if not np.isfinite(value):
+        if not math.isfinite(value):
             return "–"
         decimals = 0 if self.limit >= 15 else 1 if self.limit >= 1.5 else 2 if self.limit >= 0.05 else 3
         sign = (
@@ -182,7 +198,7 @@ def layer_of(
     table = measure(result, key, method, rain_factor)
     usual = table if (method, rain_factor) == ("default", 1) else measure(result, key)
     title = MEASURES[key].name.replace("a reference round", f"{pd.Timestamp(result.used.reference):%B %Y}")
-    return Layer(key, method, rain_factor, table, colour_limit(usual), title)
+    return Layer(result, key, method, rain_factor, table, colour_limit(usual), title)
 
 
 def ranked(layer: Layer, rows: pd.DataFrame) -> np.ndarray:

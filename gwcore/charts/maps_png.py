@@ -18,7 +18,6 @@ from matplotlib.text import Text
 
 from gwcore.charts.maps_layer import BASIS_WORDS, Layer, Look, Outlines, ranked
 from gwcore.charts.style import NO_DATA, SCENARIO
-from gwcore.districts.findings import map_finding
 
 WIDTH, SLIDE_HEIGHT, DPI = 12.8, 7.2, 150
 MARGIN, FOOT = 0.5, 1.15
@@ -33,7 +32,8 @@ _MARKS = {False: (0, 0, 0, 0.3), True: (1, 1, 1, 0.55)}
 def map_png(outlines: Outlines, layer: Layer, date: pd.Timestamp, look: Look) -> bytes:
     """One round as a 16:9 slide: the map, its finding and the worst districts."""
     sheet = _Sheet(SLIDE_HEIGHT, look)
-    top = sheet.title(f"{layer.title}: {layer.when(date)}", map_finding(layer.table, layer.key, date))
+    when = ", ".join(filter(None, (layer.when(date), layer.season(date).lower())))
+    top = sheet.title(f"{layer.title}: {when}", layer.finding(date))
     rows, height = layer.on(date, outlines.names), SLIDE_HEIGHT - top - FOOT - 0.1
     axes = sheet.axes(MARGIN, top, 7.2, height)
     _draw(axes, outlines, [_path(shape) for shape in outlines.shapes], rows, 0.6)
@@ -51,9 +51,12 @@ def panels_png(
     west, south, east, north = outlines.bounds
     left = MARGIN + 0.4
     width = (WIDTH - left - MARGIN) / len(across)
-    height = min(width * (north - south) / (east - west) * _stretch(outlines), max(5.2 / len(down), 1.7))
+    height = min(
+        width * (north - south) / (east - west) * _stretch(outlines),
+        max((7.2 if look.bare else 4.6) / len(down), 1.5),
+    )
     sheet = _Sheet((0 if look.bare else 1.0) + 0.45 + len(down) * height + FOOT, look)
-    top = sheet.title(layer.title) + 0.35
+    top = sheet.title(layer.title + (f", {layer.caveat}" if layer.rain_factor != 1 else "")) + 0.35
     paths = [_path(shape) for shape in outlines.shapes]
     for column, heading in enumerate(across):
         sheet.text(
@@ -106,8 +109,8 @@ class _Sheet:
         if self.look.bare:
             return 0.1
         self.text(MARGIN, 0.38, title, size=min(19, 1320 / len(title)), weight="bold")
-        lines = textwrap.wrap(finding, 130)
-        self.text(MARGIN, 0.85, "\n".join(lines), size=12, color=self.look.faint)
+        lines = textwrap.wrap(finding, 142)
+        self.text(MARGIN, 0.85, "\n".join(lines), size=11.5, color=self.look.faint)
         return 1.0 + 0.24 * len(lines)
 
     def finish(self, layer: Layer) -> bytes:
@@ -201,23 +204,28 @@ def _draw(axes: Axes, outlines: Outlines, paths: list[Path], rows: pd.DataFrame,
 
 
 def _label(axes: Axes, outlines: Outlines, layer: Layer, rows: pd.DataFrame) -> None:
-    """Names and values, the worst first, leaving out any that would cover another."""
+    """Names and values, the worst first, nudged up or down to miss each other or else left out."""
     axes.apply_aspect()
     taken = []
     for at in ranked(layer, rows):
-        colour = rows["colour"].iloc[at]
+        colour, (x, y) = rows["colour"].iloc[at], outlines.centres[at]
+        name = textwrap.fill(outlines.names[at], 12, break_long_words=False)
         text = axes.text(
-            *outlines.centres[at],
-            f"{outlines.names[at]}\n{rows['text'].iloc[at]}",
+            x,
+            y,
+            f"{name}\n{rows['text'].iloc[at]}",
             {"size": 8, "ha": "center", "va": "center", "parse_math": False},
             color="white" if _is_dark(colour) else _DARK_TEXT,
             path_effects=[withStroke(linewidth=2.5, foreground=colour)],
         )
-        room = text.get_window_extent()
-        if room.count_overlaps(taken):
-            text.remove()
+        _, south, _, north = outlines.shapes[at].bounds
+        for nudge in (0, -0.1, 0.1, -0.2, 0.2):
+            text.set_y(y + nudge * (north - south))
+            if not (room := text.get_window_extent()).count_overlaps(taken):
+                taken.append(room)
+                break
         else:
-            taken.append(room)
+            text.remove()
 
 
 def _ranking(axes: Axes, layer: Layer, rows: pd.DataFrame, look: Look) -> None:
@@ -227,8 +235,8 @@ def _ranking(axes: Axes, layer: Layer, rows: pd.DataFrame, look: Look) -> None:
         places, worst["value"], 0.62, color=worst["colour"].tolist(), edgecolor=_BORDER, linewidth=0.3
     )
     axes.hlines(places, worst["lower"], worst["upper"], color=look.faint, linewidth=0.8)
-    axes.axvline(0, color=look.faint, linewidth=0.5)
-    axes.set_ylim(MOST_RANKED - 0.4, -0.6)
+    axes.vlines(0, -0.6, len(worst) - 0.4, color=look.faint, linewidth=0.5)
+    axes.set_ylim(max(len(worst), MOST_RANKED - 3) - 0.4, -0.6)
     style = {
         "size": 10,
         "va": "center",

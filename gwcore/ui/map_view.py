@@ -9,7 +9,6 @@ from streamlit_folium import st_folium
 
 from gwcore.charts.maps_choropleth import blank_of, district_map, paint
 from gwcore.charts.maps_layer import Layer, Look, Outlines, follows_rain
-from gwcore.districts.findings import map_finding, what_if_finding
 from gwcore.districts.measures import MEASURES
 from gwcore.districts.result import RAIN_FACTORS
 from gwcore.ui import map_state, state
@@ -35,18 +34,10 @@ def one_map() -> None:
 
 
 def _one_map() -> None:
-    study, result, outlines, layer = (
-        state.study(),
-        map_state.result(),
-        map_state.outlines(),
-        map_state.layer(),
-    )
+    study, outlines, layer = state.study(), map_state.outlines(), map_state.layer()
     date, district = _round(layer), map_state.district()
     with st.container(key="map-finding"):
-        if layer.rain_factor == 1:
-            finding(map_finding(layer.table, layer.key, date))
-        else:
-            finding(what_if_finding(result, layer.method, date, layer.rain_factor))
+        finding(layer.finding(date))
     body = st.container(horizontal=True, wrap=False, gap="medium")
     with body.container(width=CONTROLS_WIDTH):
         _measure_picker(layer, list(MEASURES))
@@ -68,7 +59,7 @@ def _one_map() -> None:
             feature_group_to_add=paint(
                 outlines, layer, date, district, map_state.wells_of(district), study.synthetic
             ),
-            returned_objects=["last_active_drawing", "last_object_clicked_count"],
+            returned_objects=["last_active_drawing", "last_object_clicked"],
             on_change=_clicked,
         )
 
@@ -233,7 +224,7 @@ def _panel_pickers(layer: Layer) -> tuple[list[int], list[str]]:
 def _panels_finding(layer: Layer, dates: list[pd.Timestamp]) -> str:
     typical = layer.table[layer.table["date"].isin(dates)].groupby("date")["value"].median().dropna()
     if len(typical) < 2:
-        return map_finding(layer.table, layer.key, dates[0])
+        return layer.finding(dates[0])
     low, high = (
         f"{date:%B %Y} ({layer.number(typical[date])} {layer.unit})"
         for date in (typical.idxmin(), typical.idxmax())
@@ -242,4 +233,5 @@ def _panels_finding(layer: Layer, dates: list[pd.Timestamp]) -> str:
         return (
             f"Of these rounds, the typical district's estimate is surest in {low} and least sure in {high}."
         )
-    return f"Of these rounds, the typical district stood lowest in {low} and highest in {high}."
+    stood = "stood" if layer.rain_factor == 1 else "would, with that rain, stand"
+    return f"Of these rounds, the typical district {stood} lowest in {low} and highest in {high}."
