@@ -65,7 +65,7 @@ def _rounds(context: click.Context, option: click.Parameter, texts: tuple[str, .
     "--baseline",
     metavar="YYYY-YYYY",
     callback=_years,
-    help="Years whose mean is zero change. Default: the years of the wells' readings.",
+    help="Years whose mean is zero change. Default: the latest ten of readings.",
 )
 @click.option(
     "--round",

@@ -17,19 +17,26 @@ BORROWED_READINGS = 20
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """Change, and the standard error that the method itself expects of it: [district, round]."""
+    """Change, and the standard error that the method itself expects of it: [district, round].
+
+    `scatter_m` is how far one well strays from its district, where that is not part of the error.
+    """
 
     change_m: np.ndarray
-    error_m: np.ndarray
+    error_m: np.ndarray | float = np.nan
+    scatter_m: np.ndarray | float = 0.0
+
+    def error_against(self, wells: np.ndarray | float) -> np.ndarray:
+        """The error to expect against the mean of this many wells."""
+        return np.hypot(self.error_m, self.scatter_m / np.sqrt(np.maximum(wells, 1)))
 
 
-def stretch(misses: np.ndarray, weights: np.ndarray | float = 1.0) -> float:
+def stretch(misses: np.ndarray) -> float:
     """The multiple of the expected error that held 90% of `misses`, which are in those units."""
-    known = np.isfinite(misses)
-    if known.sum() < FEWEST_ERRORS:
+    sizes = np.abs(misses[np.isfinite(misses)])
+    if len(sizes) < FEWEST_ERRORS:
         return NORMAL_WIDTH
-    share, weights = BAND * (1 + 1 / known.sum()), np.broadcast_to(weights, misses.shape)[known]
-    return float(np.quantile(np.abs(misses[known]), share, weights=weights, method="inverted_cdf"))
+    return float(np.quantile(sizes, BAND * (1 + 1 / len(sizes))))
 
 
 def sampling_error(panel: Panel) -> np.ndarray:

@@ -88,7 +88,7 @@ class Fit:
         doubt = kriged.variance[0] + AMPLITUDE_DOUBT / len(self.panel.donors)
         return self.typical_amplitude_m * np.exp(kriged.mean[0]), doubt
 
-    def _inferred(self, district: int) -> tuple[np.ndarray, np.ndarray]:
+    def _inferred(self, district: int) -> np.ndarray:
         """Without wells. In rounds when the neighbours were not read, their residual is carried over."""
         block, season = self._block(district), self.panel.season
         swing, residual = block.krige(self.swing_residual), block.krige(self.residual)
@@ -97,16 +97,17 @@ class Fit:
         shape = (self.swing[district] + swing.mean)[season] + self.expected[district] + residual.mean
         shape += unread * (1 - residual.coverage) * carried
         amplitude, doubt = self._amplitude(block)
-        sampling = self.residual.nugget * len(self.panel.donors) / len(self.panel.wells.names)
-        variance = residual.variance + swing.variance[season] + sampling + doubt * shape**2
-        return amplitude * shape, amplitude * np.sqrt(variance)
+        variance = residual.variance + swing.variance[season] + doubt * shape**2
+        return amplitude * np.array(
+            [shape, np.sqrt(variance), np.full_like(shape, self.residual.nugget**0.5)]
+        )
 
     def _own_scale(self, district: int) -> float:
         """Metres for each unit of a district's own departure."""
         metres = rms(less_season(self.panel.change_m[[district]], self.panel.season)).item()
         return metres / max(rms(self.departure[district]).item(), STILLEST_M)
 
-    def _modelled(self, district: int) -> tuple[np.ndarray, np.ndarray]:
+    def _modelled(self, district: int) -> np.ndarray:
         """With wells: their own seasonal means, response and latest residuals, and the neighbours' news."""
         season, change, scale = self.panel.season, self.panel.change_m[district], self._own_scale(district)
         own_swing = season_means(change[None], season)[0]
@@ -118,7 +119,13 @@ class Fit:
         carried, error = self._carried(
             district, change - prior, np.outer(response, response) + free_seasons(season)
         )
-        return prior + carried + scale * self._news(district), np.maximum(error, STILLEST_M)
+        return np.array(
+            [
+                prior + carried + scale * self._news(district),
+                np.maximum(error, STILLEST_M),
+                np.zeros_like(error),
+            ]
+        )
 
     def _news(self, district: int) -> np.ndarray | float:
         """The neighbours' residual, less what the rounds read in this district already implied of it."""

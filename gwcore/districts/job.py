@@ -24,6 +24,7 @@ from gwcore.network import Network
 from gwcore.steps import month_start
 
 Progress = Callable[[float, str], None]
+BASELINE_YEARS = 10
 
 
 def estimate_districts(
@@ -42,7 +43,7 @@ def estimate_districts(
     boundaries = boundaries.sort_values("district")
     panel = build_panel(network, series, boundaries, settings)
     used = _filled_in(settings, panel)
-    in_baseline = _baseline_rounds(panel, settings.baseline or _years_read(panel))
+    in_baseline = _baseline_rounds(panel, settings.baseline or _latest_decade(panel))
     correlations = cgrnn.correlations(panel)
     weights = cgrnn.donor_weights(correlations["mean"], panel.donors)
 
@@ -59,7 +60,7 @@ def estimate_districts(
     published, published_response = cgrnn.estimate(panel, weights)
     found = {
         "default": fitted.estimate(np.arange(len(panel.districts))),
-        "cgrnn": Estimate(published, np.full_like(published, validation.cgrnn_error(panel))),
+        "cgrnn": Estimate(published, validation.cgrnn_error(panel)),
     }
     change, half_width = np.array(
         [_banded(panel, found[name], by_district.get(name), by_year.get(name)) for name in METHODS]
@@ -83,9 +84,9 @@ def estimate_districts(
     )
 
 
-def _years_read(panel: Panel) -> tuple[int, int]:
+def _latest_decade(panel: Panel) -> tuple[int, int]:
     years = panel.years[panel.counts.any(axis=0)]
-    return int(years[0]), int(years[-1])
+    return int(max(years[0], years[-1] - BASELINE_YEARS + 1)), int(years[-1])
 
 
 def _baseline_rounds(panel: Panel, baseline: tuple[int, int]) -> np.ndarray:
@@ -106,7 +107,7 @@ def _filled_in(settings: DistrictSettings, panel: Panel) -> DistrictSettings:
     return replace(
         settings,
         period=(int(panel.years[0]), int(panel.years[-1])),
-        baseline=settings.baseline or _years_read(panel),
+        baseline=settings.baseline or _latest_decade(panel),
         reference=reference,
         rounds=panel.rounds,
     )
@@ -122,10 +123,10 @@ def _banded(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The change and its band's half-width. Where wells were read, they speak for themselves."""
     modelled, inferred = (
-        stretch(trial.misses, panel.weights[:, None]) if trial else NORMAL_WIDTH
-        for trial in (by_year, by_district)
+        stretch(trial.misses) if trial else NORMAL_WIDTH for trial in (by_year, by_district)
     )
-    widths = [NORMAL_WIDTH * sampling_error(panel), modelled * estimate.error_m, inferred * estimate.error_m]
+    error = estimate.error_against(len(panel.wells.names) / len(panel.donors))
+    widths = [NORMAL_WIDTH * sampling_error(panel), modelled * error, inferred * error]
     return np.where(panel.counts > 0, panel.change_m, estimate.change_m), np.choose(_basis(panel), widths)
 
 

@@ -20,8 +20,6 @@ FEWEST_ROUNDS = 8
 """A well read less often has no mean to measure change from."""
 FURTHEST_MONTHS = 1
 """A reading further than this from its round belongs to none."""
-HALF_WEIGHT_WELLS = 4
-"""A district with this many wells counts half as much as one with very many."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +81,6 @@ class Panel:
     def donors(self) -> np.ndarray:
         """The numbers of the districts that have wells."""
         return np.unique(self.wells.district)
-
-    @cached_property
-    def weights(self) -> np.ndarray:
-        """How far to trust each district. More wells add less and less, as they err together."""
-        wells = self.counts.max(axis=1)
-        return wells / (wells + HALF_WEIGHT_WELLS)
 
     @cached_property
     def depth_m(self) -> np.ndarray:

@@ -21,7 +21,7 @@ class DistrictSettings:
     """Spans are first and last year, both included.
 
     `period` limits the wells' readings and the map; None is all that the data cover. `baseline` is
-    the span whose mean is zero change; None is the years in which wells were read. `reference` is
+    the span whose mean is zero change; None is the latest ten years of readings. `reference` is
     the round, "YYYY-MM", that percent is measured from; None is the first pre-monsoon round.
     `rounds` names each round and gives its calendar month; None finds them in the wells' dates.
     """

@@ -53,21 +53,26 @@ def _variants(panel: Panel) -> dict[str, Signals]:
 
 
 def _attempts(panel: Panel, variants: dict[str, Signals], targets: np.ndarray) -> dict[str, Estimate]:
-    no_band = np.full((len(targets), len(panel.months)), np.nan)
     found = {method: default.fit(panel, signals).estimate(targets) for method, signals in variants.items()}
     return found | {
-        "neighbours": Estimate(baselines.neighbours(panel, targets), no_band),
-        "seasonal_mean": Estimate(baselines.seasonal_mean(panel, targets), no_band),
+        "neighbours": Estimate(baselines.neighbours(panel, targets)),
+        "seasonal_mean": Estimate(baselines.seasonal_mean(panel, targets)),
     }
 
 
-def _record(trials: Trials, found: dict[str, Estimate], rows: np.ndarray, observed: np.ndarray) -> None:
+def _record(
+    trials: Trials, found: dict[str, Estimate], rows: np.ndarray, observed: np.ndarray, wells: np.ndarray
+) -> None:
     """Enter the estimates of the districts `rows`, wherever `observed` (all districts) has a value."""
     held_out = np.isfinite(observed[rows])
     for method, estimate in found.items():
-        trial = trials.setdefault(method, Trial(*np.full((3, *observed.shape), np.nan)))
-        for store, values in zip(
-            vars(trial).values(), (observed[rows], estimate.change_m, estimate.error_m), strict=True
+        if method not in trials:
+            trials[method] = Trial(*np.full((3, *observed.shape), np.nan))
+        trial = trials[method]
+        for store, values in (
+            (trial.observed, observed[rows]),
+            (trial.predicted, estimate.change_m),
+            (trial.error_m, estimate.error_against(wells[rows])),
         ):
             store[rows] = np.where(held_out, values, store[rows])
 
@@ -83,10 +88,16 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
     folds = min(len(donors), int(np.clip(WELLS_REFITTED // len(panel.wells.names), FEWEST_FOLDS, MOST_FOLDS)))
     for fold in range(folds):
         hidden = donors[fold::folds]
-        _record(trials, _attempts(panel.without_districts(hidden), variants, hidden), hidden, panel.change_m)
+        _record(
+            trials,
+            _attempts(panel.without_districts(hidden), variants, hidden),
+            hidden,
+            panel.change_m,
+            panel.counts,
+        )
         progress((fold + 1) / folds)
     published = cgrnn.from_other_districts(panel, donors, weights)[:, 0]
-    _record(trials, {"cgrnn": Estimate(published, np.array(cgrnn_error(panel)))}, donors, panel.change_m)
+    _record(trials, {"cgrnn": Estimate(published, cgrnn_error(panel))}, donors, panel.change_m, panel.counts)
     for trial in trials.values():
         trial.predicted[:] += mean_of_known(trial.observed - trial.predicted)
     return trials
@@ -103,8 +114,8 @@ def leave_out_years(panel: Panel) -> Trials:
         tested = (start <= panel.years) & (panel.years < start + YEARS_HIDDEN)
         same_datum = panel.change_m + mean_of_known(earlier.change_m - panel.change_m)
         found = _attempts(earlier, variants, earlier.donors)
-        found["cgrnn"] = Estimate(cgrnn.from_own_wells(earlier)[:, 0], np.array(cgrnn_error(panel)))
-        _record(trials, found, earlier.donors, np.where(tested, same_datum, np.nan))
+        found["cgrnn"] = Estimate(cgrnn.from_own_wells(earlier)[:, 0], cgrnn_error(panel))
+        _record(trials, found, earlier.donors, np.where(tested, same_datum, np.nan), panel.counts)
     return trials
 
 
@@ -114,13 +125,11 @@ def leave_out_rounds(panel: Panel) -> Trials:
     return {"grnn": Trial(panel.change_m, predicted, np.full_like(predicted, np.nan))}
 
 
-def _half_widths(trial: Trial, weights: np.ndarray) -> np.ndarray:
+def _half_widths(trial: Trial) -> np.ndarray:
     """Bands stretched to other districts' errors, so that their coverage is held out as well."""
     misses = trial.misses
     fold = np.cumsum(np.isfinite(misses).any(axis=1)) % MOST_FOLDS
-    stretches = np.array(
-        [stretch(misses[fold != own], weights[fold != own, None]) for own in range(fold.max() + 1)]
-    )
+    stretches = np.array([stretch(misses[fold != own]) for own in range(fold.max() + 1)])
     return stretches[fold, None] * trial.error_m
 
 
@@ -129,7 +138,7 @@ def tabulate(panel: Panel, tests: dict[str, Trials]) -> tuple[pd.DataFrame, pd.D
     tables, scores = [], []
     for test, trials in tests.items():
         for method, trial in trials.items():
-            half = _half_widths(trial, panel.weights)
+            half = _half_widths(trial)
             columns = {
                 "observed": trial.observed,
                 "predicted": trial.predicted,
