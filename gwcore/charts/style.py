@@ -32,8 +32,8 @@ def figure(*traces: object, x: str = "", y: str = "", height: int = 360) -> go.F
         "height": height,
         "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-        "xaxis": {"title": {"text": x}, "automargin": True, "zeroline": False},
-        "yaxis": {"title": {"text": y}, "automargin": True, "zeroline": False},
+        "xaxis": {"title": {"text": x, "standoff": 8}, "automargin": True, "zeroline": False},
+        "yaxis": {"title": {"text": y, "standoff": 16}, "automargin": True, "zeroline": False},
     }
     return go.Figure(list(traces), layout)
 
