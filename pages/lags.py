@@ -14,6 +14,7 @@ from gwcore.ui.widgets import chart, dead_end, finding, plain, well_heading
 from gwcore.wells.correlation import driver_correlation, lag_finding, level_correlations
 from gwcore.wells.inputs import catalogue, lag_name, suggested
 from gwcore.wells.record import record_of
+from gwcore.wells.scenario import in_order
 from gwcore.wells.words import counted, step_of
 
 ACF_HELP = "The autocorrelation (ACF): how closely the level follows its own earlier values."
@@ -57,7 +58,8 @@ def bars(name: str, title: str, meaning: str, variable: str, table: pd.DataFrame
         chart(correlogram(table, used, marked, step), key, on_select=clicked, selection_mode="points")
 
 
-def inputs_card() -> None:
+def side_panel() -> bool:
+    """The way on, and the derived inputs. Returns whether raw correlations are asked for."""
     names = chosen()
     if st.button(f"Evolve with {counted(len(names), 'input')}", type="primary", width="stretch"):
         if well in state.study().unmodelled():
@@ -84,37 +86,35 @@ def inputs_card() -> None:
                     args=(item.name,),
                     help=plain(item.definition),
                 )
+    return bool(record.drivers) and st.toggle(
+        "Raw cross-correlations",
+        key="raw_correlations",
+        persist_state="session",
+        help="Keep the seasonal cycle in. It makes any two seasonal series look related.",
+    )
 
 
 @st.fragment
 def chooser() -> None:
     plots, side = st.columns([3, 1], gap="medium")
-    with plots:
-        row = st.container(horizontal=True, vertical_alignment="center")
-        row.caption(
-            "Click a bar to use that lag or leave it out. :primary[**Blue**] is in use and :primary[▲] is "
-            "suggested. A bar past the dotted limits is unlikely to be chance."
-        )
-        raw = bool(record.drivers) and row.toggle(
-            "Raw correlations",
-            key="raw_correlations",
-            persist_state="session",
-            help="Keep the seasonal cycle in the drivers' plots. It makes any two seasonal series look related.",
-        )
-        with st.grid(2, gap="small"):
-            own, partial = state.memo("level_correlations", (record,), lambda: level_correlations(record))
-            bars("acf", "Earlier levels", ACF_HELP, record.level, own)
-            bars("pacf", "Earlier levels, each on its own", PACF_HELP, record.level, partial)
-            for number, (driver, table) in enumerate(correlations(raw).items()):
-                title = f"Earlier {name_of(driver)}{'' if raw else ', season removed'}"
-                bars(f"ccf{number}", title, CCF_HELP, driver, table)
     with side:
-        inputs_card()
+        raw = side_panel()
+    plots.caption(
+        "Click a bar to use that lag or leave it out. :primary[**Blue**] is in use and :primary[▲] is "
+        "suggested. A bar past the dotted limits is unlikely to be chance."
+    )
+    with plots.grid(2, gap="small"):
+        own, partial = state.memo("level_correlations", (record,), lambda: level_correlations(record))
+        bars("acf", "Earlier levels (ACF)", ACF_HELP, record.level, own)
+        bars("pacf", "What each earlier level adds (PACF)", PACF_HELP, record.level, partial)
+        for number, (driver, table) in enumerate(correlations(raw).items()):
+            title = f"Earlier {name_of(driver)}, {'raw' if raw else 'season removed'}"
+            bars(f"ccf{number}", title, CCF_HELP, driver, table)
 
 
 def correlations(raw: bool) -> dict[str, pd.DataFrame]:
     def make() -> dict[str, pd.DataFrame]:
-        return {driver: driver_correlation(record, driver, raw) for driver in record.drivers}
+        return {driver: driver_correlation(record, driver, raw) for driver in in_order(record.drivers)}
 
     return state.memo(f"driver_correlations_{raw}", (record,), make)
 
@@ -131,7 +131,8 @@ offered, advised, step = catalogue(record), suggested(record, settings.as_publis
 finding(state.memo("lag_finding", (record,), lambda: lag_finding(record)))
 chooser()
 st.caption(
-    f"Only the calibration period counts here: {record.dates[0]:%B %Y} to {record.dates[record.split - 1]:%B %Y}."
+    f"Only the calibration period counts here: {record.dates[0]:%B %Y} to "
+    f"{record.dates[record.split - 1]:%B %Y}."
 )
 if left_out := [name_of(name) for name in network.well(well).drivers if name not in record.drivers]:
     st.caption(

@@ -12,6 +12,7 @@ from gwcore.network import unit_of
 from gwcore.wells.explain import Effect
 from gwcore.wells.hindcast import level_equation
 from gwcore.wells.result import WellResult
+from gwcore.wells.words import with_unit
 
 ROW_PX = 24
 LABEL_DEPTHS = 1.6
@@ -77,7 +78,7 @@ def fitness_chart(errors: Sequence[float], generations: int, height: int = 300) 
         marker_size=4,
         hovertemplate="Generation %{x}: %{y:.3f} m<extra></extra>",
     )
-    drawn = figure(line, x="Generation", y="Best error so far (RMSE, m)", height=height)
+    drawn = figure(line, x="Generation", y="Error of the best (RMSE, m)", height=height)
     return drawn.update_layout(xaxis_range=[0.5, generations + 0.5])
 
 
@@ -163,7 +164,7 @@ def importance_chart(effects: Sequence[Effect]) -> go.Figure:
     """How far each input moves the forecast."""
     bars = go.Bar(
         x=[effect.importance for effect in effects],
-        y=[literal(effect.input.label) for effect in effects],
+        y=[literal(effect.label) for effect in effects],
         orientation="h",
         marker_color=MODEL,
         hovertemplate="%{y}: %{x:.3f} m<extra></extra>",
@@ -174,14 +175,17 @@ def importance_chart(effects: Sequence[Effect]) -> go.Figure:
 
 def response_chart(effect: Effect, height: int = 280) -> go.Figure:
     """The forecast's response to one input. Up is more water."""
-    item = effect.input
     line = go.Scatter(
         x=effect.values,
         y=effect.rise,
         mode="lines",
         line={"color": MODEL, "width": 2.5},
-        hovertemplate="%{x:.3~f}: %{y:+.2f} m<extra></extra>",
+        hovertemplate="%{y:+.2f} m<extra></extra>",
     )
-    title = literal(item.label + (f", {item.unit}" if item.unit else ""))
-    drawn = figure(line, x=title, y="Rise in the forecast water (m)", height=height)
+    drawn = figure(
+        line,
+        x=literal(with_unit(effect.label, effect.unit)),
+        y="Effect on the water (m), up is more",
+        height=height,
+    )
     return drawn.update_layout(margin_t=4, yaxis={"zeroline": True, "zerolinecolor": faded(OBSERVED, 0.6)})

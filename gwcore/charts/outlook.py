@@ -30,7 +30,7 @@ def _chance(table: pd.DataFrame, colour: str, name: str) -> go.Bar:
     )
 
 
-def fan_chart(answer: WhatIf, height: int = 440) -> go.Figure:
+def fan_chart(answer: WhatIf, height: int = 410) -> go.Figure:
     """Recent readings, the outlook with its 90% band, and the what-if beside it."""
     normal, critical = answer.normal, answer.scenario.critical
     shown = [(answer.unchanged, MODEL, "Outlook")]

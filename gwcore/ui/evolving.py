@@ -15,6 +15,7 @@ from gwcore.ui.widgets import chart, plain
 from gwcore.wells.batch import Outcome, attempt
 from gwcore.wells.result import Failure, WellResult
 from gwcore.wells.settings import Settings
+from gwcore.wells.words import counted
 
 Value = TypeVar("Value")
 QUICK_S = 1.0
@@ -67,9 +68,16 @@ def _collect(well: str, run: Run, outcome: Outcome) -> None:
         state.update(study.with_result(study.results[well]))
     else:
         state.update(study.with_outcomes([outcome]))
-    if isinstance(outcome, WellResult):
-        done = "Stopped, keeping the best so far," if run.stopped else "Evolved"
-        st.toast(f"{done} after {len(run.errors)} generations and {run.seconds:.1f} s.")
+        st.session_state[state.key("timed")] = (outcome, run.seconds)
+
+
+def account_of(result: WellResult) -> str:
+    """How a result was evolved and, if that was in this session, how long it took."""
+    done, evolution = len(result.front.history), result.settings.evolution
+    timed, seconds = st.session_state.get(state.key("timed"), (None, 0))
+    early = f"Stopped after {done} of {evolution.generations} generations"
+    course = early if done < evolution.generations else counted(done, "generation")
+    return f"{course}, seed {result.settings.seed}" + (f", in {seconds:.1f} s." if timed is result else ".")
 
 
 @st.fragment(run_every=REFRESH_S)

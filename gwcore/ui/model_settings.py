@@ -21,7 +21,7 @@ METHODS: dict[str, tuple[Engine, bool]] = {
 }
 METHOD_HELP = (
     "**Fast** is gwcore's own engine. **gplearn** is the classic one, and takes some seconds. "
-    "**As published** follows Kasiviswanathan et al. (2016): gplearn evolves the level itself from lags alone."
+    "**As published** follows Kasiviswanathan et al. (2016): gplearn evolves the level from lags alone."
 )
 NUMBERS = {
     "population": ("Population", 100, "How many equations are bred in each generation."),

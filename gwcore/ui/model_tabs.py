@@ -15,21 +15,22 @@ from gwcore.report.equation_python import equation_python
 from gwcore.report.equation_workbook import equation_workbook
 from gwcore.ui import state
 from gwcore.ui.evolving import worked_out
+from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.ui.widgets import chart, plain
 from gwcore.wells.checks import baseline_names
 from gwcore.wells.explain import effects
 from gwcore.wells.hindcast import Hindcast, hindcast_of, level_equation
-from gwcore.wells.inputs import catalogue, lag_name
 from gwcore.wells.job import with_equation
 from gwcore.wells.result import WellResult
-from gwcore.wells.words import capital, counted, step_of
+from gwcore.wells.words import capital, counted, step_of, with_unit
 
 SCORES = {
-    "cc": ("CC", "Correlation: 1 means the same ups and downs. It ignores their size."),
-    "nse": ("NSE", "Nash–Sutcliffe efficiency: 1 is perfect, and 0 is no better than the average level."),
-    "rmse": ("RMSE (m)", "Root mean squared error: the typical miss. Smaller is better."),
-    "mbe": ("MBE (m)", "Mean bias error, observed less forecast. Near 0 is best."),
+    "cc": ("CC", "the correlation, is 1 for the same ups and downs, whatever their size", 1),
+    "nse": ("NSE", "the Nash–Sutcliffe efficiency, is 1 if perfect and 0 if no better than the average", 1),
+    "rmse": ("RMSE (m)", "the root mean squared error, is the typical miss", 0),
+    "mbe": ("MBE (m)", "the mean bias error, is observed less forecast", 0),
 }
+"""Each score's label, meaning and ideal value."""
 DOWNLOADS = (
     ("LaTeX", equation_latex, "tex", "A document with the equation and its definitions."),
     ("Python function", equation_python, "py", "A script that works out the plotted forecasts."),
@@ -45,36 +46,41 @@ def _downloads(result: WellResult) -> None:
     study = state.study()
     given = study.network.well(result.well), result, study.synthetic
     stem = re.sub(r"\W+", "_", f"equation {result.well}").strip("_")
-    with st.container(horizontal=True):
-        for label, write, suffix, meaning in DOWNLOADS:
-            st.download_button(
-                label,
-                partial(write, *given),
-                f"{stem}.{suffix}",
-                help=meaning,
-                on_click="ignore",
-                icon=":material/download:",
-            )
+    for label, write, suffix, meaning in DOWNLOADS:
+        data, name = partial(write, *given), f"{stem}.{suffix}"
+        st.download_button(label, data, name, help=meaning, on_click="ignore", icon=":material/download:")
+
+
+def _typeset(result: WellResult) -> str:
+    """Show the scored equation. Returns the symbol that it gives."""
+    hindcast = _hindcast(result)
+    left, sizes = f"{letter_of(hindcast.record, result.level)}_t", hindcast.inputs.abs().median().to_dict()
+    symbols = {item.name: item.symbol for item in hindcast.chosen}
+    typeset(latex(hindcast.equation, symbols, left, sizes=sizes), "one-step")
+    return left
 
 
 def equation(result: WellResult) -> None:
     """The scored equation, typeset, with every symbol defined."""
-    hindcast, step = _hindcast(result), step_of(result.fit["date"])
+    left, hindcast, step = _typeset(result), _hindcast(result), step_of(result.fit["date"])
     used = [item for item in hindcast.chosen if item.name in hindcast.equation.inputs]
-    left = catalogue(hindcast.record)[lag_name(result.level, 1)].symbol.replace("t-1", "t")
-    symbols, sizes = {item.name: item.symbol for item in used}, hindcast.inputs.abs().median().to_dict()
-    with st.container(key="equation"):
-        st.latex(latex(hindcast.equation, symbols, left, sizes=sizes))
-    rows = [(left, f"{capital(name_of(result.level))} forecast for {step} t", "m", "")]
-    rows += [(item.symbol, item.label, item.unit, item.definition if item.derived else "") for item in used]
-    with st.grid(3, gap=("xxsmall", "medium")):
-        for symbol, label, unit, definition in rows:
-            words = plain(label) + (f" :gray[{plain(unit)}]" if unit else "")
-            st.markdown(f"${symbol}$ &ensp;{words}", help=plain(definition) or None)
     operators = dict.fromkeys(node.op for node in hindcast.equation.walk())
     notes = [f"{hindcast.equation.nodes} nodes. Constants are rounded here, and whole in the downloads."]
-    st.caption(" ".join(notes + [PROTECTED[name] for name in operators if name in PROTECTED]))
-    _downloads(result)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(" ".join(notes + [PROTECTED[name] for name in operators if name in PROTECTED]))
+        _downloads(result)
+    rows = [
+        (
+            left,
+            with_unit(capital(name_of(result.level)), "m"),
+            f"The forecast for {step} t, issued one {step} earlier.",
+        )
+    ]
+    rows += [
+        (item.symbol, with_unit(item.label, item.unit), item.definition if item.derived else "")
+        for item in used
+    ]
+    symbol_table(rows)
 
 
 def tree(result: WellResult) -> None:
@@ -91,21 +97,13 @@ def _score_table(result: WellResult, period: str, title: str) -> None:
     names = {
         model: capital(name.removeprefix("the ").strip("“”")) for model, name in baseline_names(step).items()
     }
-    st.dataframe(
-        pd.DataFrame({"model": rows["model"].map(names).fillna("The equation"), **rows[list(SCORES)]}),
-        hide_index=True,
-        row_height=30,
-        placeholder="–",
-        column_config={
-            "model": st.column_config.TextColumn(
-                f"{title}, {counted(int(rows['n'].max()), step)}", width=230
-            ),
-            **{
-                name: st.column_config.NumberColumn(label, help=meaning, format="%.3f")
-                for name, (label, meaning) in SCORES.items()
-            },
-        },
-    )
+    models = rows["model"].map(names).fillna("The equation")
+    table = pd.DataFrame({f"{title}, {counted(int(rows['n'].max()), step)}": models})
+    for name, (label, _, ideal) in SCORES.items():
+        miss = (rows[name].round(3) - ideal).abs()
+        shown = (rows[name].round(3) + 0.0).map("{:.3f}".format, "ignore").fillna("–").str.replace("-", "−")
+        table[label] = shown.where(miss != miss.min(), "**" + shown + "**")
+    st.table(table, border="horizontal", hide_index=True)
 
 
 def scores(result: WellResult) -> None:
@@ -114,9 +112,10 @@ def scores(result: WellResult) -> None:
     with tables:
         _score_table(result, "validation", "Validation (unseen)")
         _score_table(result, "calibration", "Calibration")
-        st.caption(" ".join(f"**{label.split()[0]}** {meaning}" for label, meaning in SCORES.values()))
     with figure:
         chart(charts.scatter_chart(result), "scatter")
+    meanings = [f"{label.split()[0]}, {meaning}." for label, meaning, _ in SCORES.values()]
+    st.caption(" ".join(["The best of each column is bold.", *meanings]))
 
 
 def alternatives(result: WellResult) -> None:
@@ -151,6 +150,7 @@ def alternatives(result: WellResult) -> None:
         study = state.study()
         state.update(study.with_outcomes([with_equation(study.network.well(result.well), result, index)]))
         st.rerun()
+    _typeset(result)
 
 
 def drivers(result: WellResult) -> None:
@@ -173,8 +173,8 @@ def drivers(result: WellResult) -> None:
         shown = row.selectbox(
             "Response to",
             range(len(found)),
-            format_func=lambda i: found[i].input.label,
+            format_func=lambda i: found[i].label,
             label_visibility="collapsed",
         )
         chart(charts.response_chart(found[shown]), "response")
-        st.caption(plain(found[shown].input.definition) + " The other inputs stay as they were.")
+        st.caption(plain(found[shown].definition) + " The other inputs stay as they were.")

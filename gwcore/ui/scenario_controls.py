@@ -10,122 +10,121 @@ from gwcore.network import name_of, unit_of, wet_sign
 from gwcore.steps import EVERY_MONTH
 from gwcore.ui import state
 from gwcore.ui.widgets import plain
-from gwcore.wells.scenario import LONGEST_OUTLOOK, SHIFTED, Scenario
+from gwcore.wells.scenario import LONGEST_OUTLOOK, SHIFTED, Scenario, in_order
 from gwcore.wells.weather import RAIN, TEMPERATURE
 from gwcore.wells.whatif import Explorer
 from gwcore.wells.words import capital, season_words
 
 QUARTERS = ((12, 1, 2), (3, 4, 5), (6, 7, 8), (9, 10, 11))
 CONFIDENCES = (0.5, 0.8, 0.9, 0.95)
-SHIFTS = {TEMPERATURE: (4.0, 0.5)}
-"""The reach and step of a shifted driver's slider, where they differ from USUAL_SHIFT."""
-USUAL_SHIFT = (2.0, 0.1)
-PERCENT = (100, 5)
+PERCENT, DEGREES, METRES = (100, 5), (4.0, 0.5), (2.0, 0.1)
+"""How far a slider reaches either way, and its step."""
 
 
 class Controls:
-    """The widgets of one well's scenario. Their keys hold the value, so that a button can set it."""
+    """The widgets of one well's scenario."""
 
     def __init__(self, well: str, explorer: Explorer) -> None:
-        self.well, self.explorer = well, explorer
+        self.well, self.explorer, self.record = well, explorer, explorer.outlook.record
         self.kept = state.study().scenarios.get(well, Scenario())
 
-    def _key(self, name: str, start: Any) -> str:
-        key = state.key(f"scenario-{self.well}-{name}")
-        st.session_state.setdefault(key, start)
-        return key
+    def _key(self, name: str) -> str:
+        return state.key(f"scenario-{st.session_state.get('scenarios_set', 0)}-{name}-{self.well}")
+
+    def set(self, **values: Any) -> None:
+        """Change the stored scenario, and start every widget from it again."""
+        kept = state.study().scenarios.get(self.well, Scenario())
+        state.update(state.study().with_scenario(self.well, replace(kept, **values)))
+        st.session_state["scenarios_set"] = st.session_state.get("scenarios_set", 0) + 1
+
+    def reset(self) -> None:
+        """Undo every change, and keep the horizon and the critical level."""
+        self.set(changes={}, rain_months=EVERY_MONTH, replay=None)
 
     def _change(self, driver: str) -> float:
         label, kept = plain(capital(name_of(driver))), self.kept.changes.get(driver, 0.0)
+        key = self._key(f"in-{driver}")
         if driver in SHIFTED:
-            reach, step = SHIFTS.get(driver, USUAL_SHIFT)
-            reach, form = max(reach, abs(kept)), f"%+.1f {unit_of(driver)}"
-            return st.slider(
-                label, -reach, reach, step=step, format=form, key=self._key(f"in-{driver}", kept)
-            )
+            reach, step = DEGREES if driver == TEMPERATURE else METRES
+            return st.slider(label, -reach, reach, float(kept), step, f"%+.1f {unit_of(driver)}", key)
         reach, step = PERCENT
-        key = self._key(f"in-{driver}", round(100 * kept))
-        return (
-            st.slider(label, -reach, max(reach, round(100 * kept)), step=step, format="%+d%%", key=key) / 100
-        )
+        return st.slider(label, -reach, reach, round(100 * kept), step, "%+d%%", key) / 100
 
     def _rain_months(self) -> tuple[int, ...]:
-        wet = self.explorer.wet_season
-        names = {months: f"in {season_words(months)}" for months in (self.kept.rain_months, *QUARTERS)}
-        names = {EVERY_MONTH: "", wet: ""} | names
-        names |= {EVERY_MONTH: "all year", wet: f"in the wet season, {season_words(wet)}"}
+        wet, kept = self.explorer.wet_season, self.kept.rain_months
+        names = {EVERY_MONTH: "All year", wet: f"In the wet season, {season_words(wet)}"}
+        names |= {months: f"In {season_words(months)}" for months in (*QUARTERS, kept) if months not in names}
         return st.selectbox(
             "When the rain changes",
             list(names),
-            format_func=lambda months: f"Change rain {names[months]}",
-            key=self._key("season", self.kept.rain_months),
+            list(names).index(kept),
+            names.__getitem__,
+            self._key("season"),
             label_visibility="collapsed",
+            icon=":material/date_range:",
         )
 
     def _replay(self) -> Any:
         years = self.explorer.extreme_years
-        names = {"usual": "All years"} | {name: f"{name.title()} ({year})" for name, year in years.items()}
+        names = {"all": "All years"} | {name: f"{name.title()} ({year})" for name, year in years.items()}
         choice = st.segmented_control(
             "Weather",
             list(names),
+            default=self.kept.replay if self.kept.replay in years else "all",
             format_func=names.__getitem__,
             required=True,
-            key=self._key("replay", self.kept.replay or "usual"),
+            key=self._key("replay"),
             width="stretch",
             size="small",
-            help="The outlook runs under every past year's weather. Or replay the driest or wettest year alone.",
+            help="Run under every past year's weather, or replay the driest or the wettest year alone.",
         )
         return choice if choice in years else None
 
-    def reset(self) -> None:
-        """Undo every change."""
-        st.session_state[self._key("replay", "usual")] = "usual"
-        for driver in self.explorer.outlook.record.drivers:
-            st.session_state[self._key(f"in-{driver}", 0)] = 0.0 if driver in SHIFTED else 0
-
     def what_if(self) -> Scenario:
         """The weather and the drivers."""
-        drivers = sorted(
-            self.explorer.outlook.record.drivers, key=lambda name: (name != RAIN, name in SHIFTED)
-        )
-        replay, changes, rain_months = self._replay() if RAIN in drivers else None, {}, EVERY_MONTH
-        for driver in drivers:
-            changes[driver] = self._change(driver)
-            rain_months = self._rain_months() if driver == RAIN else rain_months
-        changes = {driver: change for driver, change in changes.items() if change}
+        replay, rain_months = self._replay() if RAIN in self.record.drivers else None, EVERY_MONTH
+        changes = {}
+        for driver in in_order(self.record.drivers):
+            if change := self._change(driver):
+                changes[driver] = change
+            if driver == RAIN:
+                rain_months = self._rain_months()
         return replace(self.kept, changes=changes, rain_months=rain_months, replay=replay)
 
     def months(self) -> int:
         """How far to look."""
-        return st.slider("Months ahead", 1, LONGEST_OUTLOOK, key=self._key("months", self.kept.months))
+        return st.slider("Months ahead", 1, LONGEST_OUTLOOK, self.kept.months, key=self._key("months"))
 
     def critical(self) -> tuple[float | None, float]:
         """The critical level, and the confidence of the break-even."""
-        record, key = self.explorer.outlook.record, self._key("critical", self.kept.critical)
-        sign = wet_sign(record.level)
-        lowest = round(float(sign * np.nanmin(sign * record.levels)), 2)
-        row = st.container(horizontal=True, vertical_alignment="bottom")
-        critical = row.number_input(
+        sign, kept = wet_sign(self.record.level), self.kept
+        critical = st.number_input(
             "Critical depth (m)" if sign < 0 else "Critical head (m)",
             value=None,
             step=0.1,
-            key=key,
+            key=self._starting_at("critical", kept.critical),
             placeholder="None set",
             help="A level that the water should stay above, such as that of the pump's intake.",
+            width=190,
         )
         if critical is None:
-            row.button(
-                "Use record low",
-                on_click=st.session_state.update,
-                args=({key: lowest},),
-                help=f"The lowest that this well has been: {lowest:.2f} m.",
-            )
-            return None, self.kept.confidence
-        return critical, row.selectbox(
+            lowest = round(float(sign * np.nanmin(sign * self.record.levels)), 2)
+            hint = f"The lowest that this well has been: {lowest:.2f} m."
+            st.button("Use record low", help=hint, on_click=self.set, kwargs={"critical": lowest}, width=130)
+            return None, kept.confidence
+        options = sorted({*CONFIDENCES, kept.confidence})
+        return critical, st.selectbox(
             "Confidence",
-            sorted({*CONFIDENCES, self.kept.confidence}),
-            format_func="{:.0%}".format,
-            key=self._key("confidence", self.kept.confidence),
+            options,
+            options.index(kept.confidence),
+            "{:.0%}".format,
+            self._key("confidence"),
             help="How sure the break-even must be that the water stays above the critical level.",
-            width=110,
+            width=130,
         )
+
+    def _starting_at(self, name: str, value: float | None) -> str:
+        """The key of a box that can be emptied, which one that is given a `value` cannot."""
+        key = self._key(name)
+        st.session_state[key] = st.session_state.get(key, value)
+        return key

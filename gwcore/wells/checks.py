@@ -60,9 +60,10 @@ def verdict(result: WellResult) -> str:
     own, step = _validation(result).loc["equation"], step_of(result.fit["date"])
     if not own["n"]:
         return UNTESTED
+    outcomes = _against_baselines(result)
     clauses = [
-        f"{outcome} {'all three simple baselines' if len(names) == len(baseline_names(step)) else listed(names)}"
-        for outcome, names in _against_baselines(result).items()
+        f"{outcome} {listed(names) if len(outcomes) > 1 else 'all three simple baselines'}"
+        for outcome, names in outcomes.items()
     ]
     compared = ", ".join(clauses[:-1]) + (", but " if len(clauses) > 1 else "") + clauses[-1]
     return (
@@ -77,7 +78,8 @@ def band_verdict(calibrated: BandScores, published: BandScores) -> str:
         return UNTESTED
     return (
         f"A {BAND:.0%} band should hold nine readings in ten. Of {counted(calibrated.n, 'unseen reading')}, "
-        f"the calibrated band held {calibrated.coverage:.0%} and the input-error band {published.coverage:.0%}."
+        f"the calibrated band held {calibrated.coverage:.0%} "
+        f"and the input-error band {published.coverage:.0%}."
     )
 
 

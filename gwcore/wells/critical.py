@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from gwcore.errors import InputError
 from gwcore.network import name_of, wet_sign
-from gwcore.wells.scenario import SHIFTED, Scenario
+from gwcore.wells.scenario import SHIFTED, Scenario, in_order
 from gwcore.wells.weather import EVAPORATION
 from gwcore.wells.whatif import Explorer, WhatIf, change_words, crossing_chance
 from gwcore.wells.words import chance_words
@@ -37,14 +37,15 @@ def crossing_sentence(answer: WhatIf) -> str:
         return ""
     last = answer.unchanged.iloc[-1]
     already = wet_sign(answer.level) * (answer.history.iloc[-1] - critical) < 0
-    event = "The water is already below the critical level. The chance that it is below it again"
-    event = event if already else "The chance of falling below the critical level"
+    event = (
+        "Already below the critical level. The chance of being below it again"
+        if already
+        else "The chance of falling below the critical level"
+    )
     sentence = f"{event} by {last['date']:%B %Y} is {chance_words(last['chance'])}"
     if answer.changed is None:
         return f"{sentence}."
-    return (
-        f"{sentence} as things stand, and {chance_words(answer.changed['chance'].iloc[-1])} in this what-if."
-    )
+    return f"{sentence}, and {chance_words(answer.changed['chance'].iloc[-1])} in this what-if."
 
 
 def _break_even(explorer: Explorer, question: Scenario, critical: float, variable: str) -> BreakEven:
@@ -76,7 +77,7 @@ def break_evens(explorer: Explorer, scenario: Scenario) -> tuple[BreakEven, ...]
     if scenario.critical is None:
         raise InputError("A break-even needs a critical level. Set one in the scenario.")
     question = replace(scenario, changes={}, replay=None)
-    drivers = [name for name in explorer.outlook.uses if name not in (*SHIFTED, EVAPORATION)]
+    drivers = [name for name in in_order(explorer.outlook.uses) if name not in (*SHIFTED, EVAPORATION)]
     return tuple(_break_even(explorer, question, scenario.critical, name) for name in drivers)
 
 
@@ -84,17 +85,21 @@ def break_even_sentence(margins: Sequence[BreakEven], scenario: Scenario) -> str
     """The break-evens in one sentence; "" without any."""
     if not margins:
         return ""
-    aim = f"To be {scenario.confidence:.0%} sure of staying above it"
-    options = [
-        change_words(margin.variable, margin.change, scenario.rain_months)
-        + " (beyond any year on record)" * margin.beyond_record
-        for margin in margins
-        if margin.change
-    ]
-    if options:
-        return f"{aim}, the well {'can at worst take' if margins[0].safe else 'would need'} {', or '.join(options)}."
-    if margins[0].safe:
-        return f"{aim}, the well has nothing to spare."
-    return (
-        f"{aim}, no change in {' or '.join(name_of(margin.variable) for margin in margins)} alone is enough."
-    )
+
+    def either(some: Sequence[BreakEven]) -> str:
+        return ", or ".join(change_words(one.variable, one.change or 0, scenario.rain_months) for one in some)
+
+    sure = f"With {scenario.confidence:.0%} confidence"
+    found = [one for one in margins if one.change]
+    if not margins[0].safe:
+        names = " or ".join(name_of(one.variable) for one in margins)
+        need = f"it would need {either(found)}" if found else f"no change in {names} alone is enough"
+        sentence = f"To stay above it {sure.lower()}, {need}."
+    else:
+        unlimited = [one for one in found if one.change in (LEAST_PERCENT / 100, MOST_PERCENT / 100)]
+        limited = [one for one in found if one not in unlimited]
+        clauses = [f"can take up to {either(limited)}"] * bool(limited)
+        clauses += [f"stays above it even with {either(unlimited)}"] * bool(unlimited)
+        clauses += [f"has no margin in {name_of(one.variable)}" for one in margins if not one.change]
+        sentence = f"{sure}, the well {', and '.join(clauses)}."
+    return sentence + " That goes beyond any year on record." * any(one.beyond_record for one in margins)

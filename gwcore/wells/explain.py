@@ -1,16 +1,19 @@
 """What each input does in an equation, over the calibration period."""
 
+from calendar import month_abbr
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
+from gwcore.gp.equation import Equation
 from gwcore.network import wet_sign
 from gwcore.wells.hindcast import Hindcast
-from gwcore.wells.inputs import Input
 from gwcore.wells.result import WellResult
 
 CURVE_POINTS = 31
 CURVE_RANGE = (0.01, 0.99)
+SEASON_PREFIX = "season_"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,25 +24,42 @@ class Effect:
     others as they were, less that with the input at its mean. It is positive for more water.
     """
 
-    input: Input
+    label: str
+    unit: str
+    definition: str
     importance: float
     values: np.ndarray
     rise: np.ndarray
 
 
+def _vary(
+    equation: Equation, rows: pd.DataFrame, tried: pd.DataFrame, sign: int
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The importance of the columns of `tried` together, and the response to each of its rows."""
+    columns = {name: column.to_numpy() for name, column in rows.items()}
+    held = equation.evaluate(columns | {name: np.full(len(rows), columns[name].mean()) for name in tried})
+    varied = equation.evaluate(columns | {name: tried[[name]].to_numpy() for name in tried})
+    importance = float(np.sqrt(np.mean((equation.evaluate(columns) - held) ** 2)))
+    return importance, tried.index.to_numpy(), sign * (varied - held).mean(axis=1)
+
+
 def effects(hindcast: Hindcast, result: WellResult) -> list[Effect]:
-    """The inputs in use, most important first. Merely carrying the last level forward does not count."""
-    equation = result.split.equation
-    rows = hindcast.inputs.iloc[: hindcast.record.split].dropna(subset=list(equation.inputs))
-    columns = {name: rows[name].to_numpy() for name in equation.inputs}
-    found = []
+    """The inputs in use, most important first.
+
+    The seasonal waves count as one, the time of year. Merely carrying the last level forward does not count.
+    """
+    equation, sign = result.split.equation, wet_sign(result.level)
+    rows = hindcast.inputs.iloc[: hindcast.record.split][list(equation.inputs)].dropna()
+    waves, found = [name for name in rows if name.startswith(SEASON_PREFIX)], []
     for item in hindcast.chosen:
-        if item.name in columns:
-            seen = columns[item.name]
-            values = np.linspace(*np.quantile(seen, CURVE_RANGE), CURVE_POINTS)
-            held = equation.evaluate(columns | {item.name: np.full_like(seen, seen.mean())})
-            varied = equation.evaluate(columns | {item.name: values[:, None]})
-            importance = float(np.sqrt(np.mean((equation.evaluate(columns) - held) ** 2)))
-            rise = wet_sign(result.level) * (varied - held).mean(axis=1)
-            found.append(Effect(item, importance, values, rise))
+        if item.name in rows and item.name not in waves:
+            values = np.linspace(*np.quantile(rows[item.name], CURVE_RANGE), CURVE_POINTS)
+            response = _vary(equation, rows, pd.DataFrame({item.name: values}, values), sign)
+            found.append(Effect(item.label, item.unit, item.definition, *response))
+    if waves:
+        by_month = (
+            rows[waves].groupby(pd.DatetimeIndex(rows.index).month).first().rename(month_abbr.__getitem__)
+        )
+        meaning = "The seasonal waves together, by the month that is forecast."
+        found.append(Effect("Time of year", "", meaning, *_vary(equation, rows, by_month, sign)))
     return sorted(found, key=lambda effect: -effect.importance)

@@ -1,5 +1,6 @@
 """The question put to a well's outlook: what changes, how far ahead, and which level matters."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,8 +8,13 @@ from gwcore.errors import InputError
 from gwcore.steps import EVERY_MONTH
 
 LONGEST_OUTLOOK = 24
-SHIFTED = ("temp_c", "stage_m")
+SHIFTED = ("temp_c", "stage_m", "twsa_cm")
 """Drivers whose zero is arbitrary, so that a change is added to them. Every other one is scaled."""
+
+
+def in_order(drivers: Iterable[str]) -> list[str]:
+    """Drivers as people think of them: rain, then the others that are scaled, then those that are shifted."""
+    return sorted(drivers, key=lambda name: (name != "rain_mm", name in SHIFTED))
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from gwcore.wells.outlook import Outlook, normal_range, outlook_of, steps_within
 from gwcore.wells.result import WellResult
 from gwcore.wells.scenario import SHIFTED, Scenario
 from gwcore.wells.weather import RAIN
-from gwcore.wells.words import capital, level_words, listed, season_words
+from gwcore.wells.words import level_words, listed, season_words
 
-HISTORY_YEARS = 2
+FEWEST_PAST_STEPS = 8
 WET_SEASON_MONTHS = 4
 UNSEEN_M = 0.005
 
@@ -26,7 +26,7 @@ class WhatIf:
     """`unchanged` and `changed` have date, predicted, lower, upper and, given a critical level, `chance`:
     that of having fallen below it by then. `changed` is None for a scenario that changes nothing.
 
-    `history` is the last years' readings, and `normal` the normal range over both past and future.
+    `history` is the latest readings, and `normal` the normal range over both past and future.
     """
 
     level: str
@@ -94,7 +94,7 @@ class Explorer:
     @cached_property
     def _history(self) -> pd.Series:
         record = self.outlook.record
-        return record.steps[self.level].iloc[-HISTORY_YEARS * record.per_year - 1 :]
+        return record.steps[self.level].iloc[-max(record.per_year, FEWEST_PAST_STEPS) - 1 :]
 
     @cached_property
     def _normal(self) -> pd.DataFrame:
@@ -188,17 +188,21 @@ class Explorer:
         )
 
     def _cautions(self, scenario: Scenario, changed: pd.DataFrame) -> tuple[str, ...]:
-        cautions = []
-        for name, change in scenario.changes.items():
-            if change and name not in self.outlook.uses:
-                cautions.append(
-                    f"This well's equation does not use {name_of(name)}, so changing it has no effect."
-                )
-            elif change and self.beyond_record(scenario, name):
-                words = capital(change_words(name, change, scenario.rain_months))
-                cautions.append(
-                    f"{words} goes beyond any year on record, so the model is outside its calibrated range."
-                )
+        changes = {name: change for name, change in scenario.changes.items() if change}
+        unused = [name for name in changes if name not in self.outlook.uses]
+        cautions = [
+            f"This well's equation does not use {name_of(name)}, so changing it has no effect."
+            for name in unused
+        ]
+        beyond = [
+            change_words(name, change, scenario.rain_months)
+            for name, change in changes.items()
+            if name not in unused and self.beyond_record(scenario, name)
+        ]
+        if beyond:
+            cautions.append(
+                f"Outside the calibrated range, as no year on record goes so far: {listed(beyond)}."
+            )
         water, seen = (
             wet_sign(self.level) * np.asarray(x) for x in (changed["predicted"], self.outlook.record.levels)
         )

@@ -43,3 +43,8 @@ def season_words(months: Sequence[int]) -> str:
     names = [month_abbr[month] for month in months]
     in_a_row = all((month - months[0]) % 12 == place for place, month in enumerate(months))
     return f"{names[0]}–{names[-1]}" if in_a_row and len(names) > 1 else listed(names)
+
+
+def with_unit(label: str, unit: str) -> str:
+    """Such as "Rain 1 month earlier, in mm"."""
+    return f"{label}, in {unit}" if unit else label

@@ -1,0 +1,25 @@
+"""A typeset equation on a page, and the table that defines its symbols."""
+
+import pandas as pd
+import streamlit as st
+
+from gwcore.ui.widgets import plain
+from gwcore.wells.inputs import catalogue, lag_name
+from gwcore.wells.record import Record
+
+
+def letter_of(record: Record, variable: str) -> str:
+    """The LaTeX letter of the level or of a driver."""
+    return catalogue(record)[lag_name(variable, 1)].symbol.removesuffix("_{t-1}")
+
+
+def typeset(latex: str, key: str) -> None:
+    """An equation that scrolls, and is not cut off, in a window too narrow for it."""
+    st.container(key=f"equation-{key}").latex(latex)
+
+
+def symbol_table(rows: list[tuple[str, str, str]]) -> None:
+    """Each symbol, in LaTeX, with its name and its definition."""
+    cells = [(f"${symbol}$", plain(name), plain(definition)) for symbol, name, definition in rows]
+    table = pd.DataFrame(cells, columns=["Symbol", "Stands for", "Definition"])
+    st.table(table, border="horizontal", hide_index=True)
