@@ -50,7 +50,8 @@ def mark_synthetic(drawn: go.Figure) -> go.Figure:
     """Say on the figure itself that its data are made up, so that a copy of it says so too."""
     if any(note.name == "synthetic" for note in drawn.layout.annotations):
         return drawn
-    corner = {"x": 1, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
+    floor = (drawn.layout.yaxis.domain or (0,))[0]
+    corner = {"x": 1, "y": floor, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
     return drawn.add_annotation(
         name="synthetic", text="Synthetic data", showarrow=False, font={"size": 11}, opacity=0.6, **corner
     )
