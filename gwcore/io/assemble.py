@@ -10,7 +10,7 @@ from gwcore.io.gauges import pair_gauges
 from gwcore.io.identity import identify
 from gwcore.io.quality import CODE, EXCLUDES, flag_readings
 from gwcore.io.table import Table, joined
-from gwcore.network import SITE_COLUMNS, Network
+from gwcore.network import LEVELS, SITE_COLUMNS, Network
 from gwcore.steps import month_number
 
 TOTALS = ("rain_mm", "evap_mm", "pumping_m3")
@@ -30,19 +30,22 @@ def assemble(
     tables = tables or [Table("", joined([]), pd.DataFrame(index=pd.Index([], dtype="str")))]
     sites, renames = identify(tables)
     readings = joined([_renamed(table.readings, names) for table, names in zip(tables, renames, strict=True)])
-    files = np.repeat(np.arange(len(tables)), [len(table.readings) for table in tables])
+    files = np.repeat(np.arange(len(tables), dtype=np.int32), [len(table.readings) for table in tables])
     series = readings["site"].cat.codes.to_numpy(np.int64) * len(readings["variable"].cat.categories)
     series += readings["variable"].cat.codes.to_numpy()
-    key = (series << DATE_BITS) + readings["date"].to_numpy("M8[s]").astype(np.int64)
-    order = np.argsort(key, kind="stable")
-    flags = readings["flag"].cat.codes.to_numpy()
-    order, repeated = _best_first(order, key, files, flags, readings["value"].to_numpy())
-    readings, series = readings.take(order).reset_index(drop=True), series[order]
+    key = readings["date"].to_numpy().view(np.int64) // 10**6 + (series << DATE_BITS)
+    repeated = np.zeros(len(key), bool)
+    if not (key[1:] > key[:-1]).all():
+        order, repeated = _best_first(
+            key, files, readings["flag"].cat.codes.to_numpy(), readings["value"].to_numpy()
+        )
+        readings, series, files = readings.take(order).reset_index(drop=True), series[order], files[order]
     if len(tables) > 1:
-        repeated = _counted_twice(readings, series, files[order], repeated)
-    readings["flag"] = _as_flags(np.where(repeated, CODE["duplicate"], flags[order]))
-    depths = sites["well_depth_m"].reindex(readings["site"].cat.categories).to_numpy()
-    flags = flag_readings(readings, series, depths[readings["site"].cat.codes.to_numpy()])
+        repeated = _counted_twice(readings, series, files, repeated)
+    readings["flag"] = _as_flags(np.where(repeated, CODE["duplicate"], readings["flag"].cat.codes.to_numpy()))
+    flags = flag_readings(
+        readings, series, sites["well_depth_m"].reindex(readings["site"].cat.categories).to_numpy()
+    )
     readings["flag"], readings["used"] = _as_flags(flags), ~EXCLUDES[flags]
     if overruled is not None and len(overruled):
         _overrule(readings, overruled)
@@ -62,14 +65,15 @@ def _renamed(readings: pd.DataFrame, names: dict[str, str]) -> pd.DataFrame:
 
 
 def _best_first(
-    order: np.ndarray, key: np.ndarray, files: np.ndarray, flags: np.ndarray, values: np.ndarray
+    key: np.ndarray, files: np.ndarray, flags: np.ndarray, values: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The order with the best of each date's readings first, and which readings are the others.
 
     Best is sound, then from the latest file, then closest to the date before, then smallest.
     """
-    repeated = np.append(False, np.diff(key[order]) == 0)[: len(order)]
-    tied = np.flatnonzero(repeated | np.append(repeated[1:], False)[: len(order)])
+    order = np.argsort(key, kind="stable")
+    repeated = np.append(False, np.diff(key[order]) == 0)
+    tied = np.flatnonzero(repeated | np.append(repeated[1:], False))
     if len(tied):
         starts = np.flatnonzero(~repeated)
         date = np.searchsorted(starts, tied, "right") - 1
@@ -113,8 +117,11 @@ def _overrule(readings: pd.DataFrame, overruled: pd.DataFrame) -> None:
 
 
 def _spans(readings: pd.DataFrame, series: np.ndarray) -> pd.DataFrame:
-    used = np.flatnonzero(readings["used"].to_numpy())
-    first, last = (used[np.diff(series[used], **{end: -1}) != 0] for end in ("prepend", "append"))
-    spans = readings[["site", "variable"]].take(first).astype("str")
+    """The first and last date of each series that has a used reading. Levels alone need no gauges."""
+    has_drivers = not set(readings["variable"].cat.categories) <= set(LEVELS)
+    used = np.flatnonzero(readings["used"].to_numpy()) if has_drivers else np.zeros(0, int)
+    first, last = used[np.diff(series[used], prepend=-1) != 0], used[np.diff(series[used], append=-1) != 0]
     dates = readings["date"].to_numpy()
-    return spans.assign(start=dates[first], end=dates[last])
+    return (
+        readings[["site", "variable"]].take(first).astype("str").assign(start=dates[first], end=dates[last])
+    )

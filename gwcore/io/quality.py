@@ -6,6 +6,7 @@ see its future through one. Flags that need later readings only advise.
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,8 @@ from gwcore.network import LEVELS
 
 CODE = {flag: code for code, flag in enumerate(FLAGS)}
 EXCLUDES = np.array([flag.excludes for flag in FLAGS.values()])
+_NO_EVIDENCE = np.isin(list(FLAGS), ("duplicate", "dry", "suspect"))
+READINGS_AT_A_TIME = 60_000
 POSSIBLE = {
     "depth_m": (-200, 1000),
     "head_m": (-1000, 6000),
@@ -71,20 +74,30 @@ class Records:
         return np.where(self.first, 0, np.diff(self.values, prepend=0))
 
 
-def flag_readings(readings: pd.DataFrame, series: np.ndarray, well_depth: np.ndarray) -> np.ndarray:
-    """The code of each reading's flag. `series` numbers each site and variable; a flag already there stays."""
-    given = readings["flag"].cat.codes.to_numpy()
-    variables, values = readings["variable"], readings["value"].to_numpy()
-    kind = variables.cat.codes.to_numpy()
-    limits = np.array([POSSIBLE.get(name, (-np.inf, np.inf)) for name in variables.cat.categories]).reshape(
-        -1, 2
-    )
-    depth, head, rain = ((variables == name).to_numpy() for name in (*LEVELS, "rain_mm"))
-    found = np.zeros(len(values), np.int8)
-    found[(values < limits[kind, 0]) | (values > limits[kind, 1])] = CODE["impossible"]
+def flag_readings(readings: pd.DataFrame, series: np.ndarray, well_depths: np.ndarray) -> np.ndarray:
+    """The code of each reading's flag, given the number of its series and each site's well depth."""
+    given, site, kind = (readings[column].cat.codes.to_numpy() for column in ("flag", "site", "variable"))
+    dates, values = readings["date"].to_numpy(), readings["value"].to_numpy()
+    variables = readings["variable"].cat.categories.to_numpy()
+    cuts = np.unique(np.searchsorted(series, series[::READINGS_AT_A_TIME]))
+    flags = np.zeros(len(values), np.int8)
+    for rows in starmap(slice, pairwise([*cuts, len(values)])):
+        every = Records(np.arange(rows.stop - rows.start), series[rows], dates[rows], values[rows])
+        flags[rows] = _flags(every, given[rows], variables, kind[rows], well_depths[site[rows]])
+    return flags
+
+
+def _flags(
+    every: Records, given: np.ndarray, variables: np.ndarray, kind: np.ndarray, well_depth: np.ndarray
+) -> np.ndarray:
+    """A flag that the file gave stays, unless it only advises and ours excludes."""
+    values, found = every.values, np.zeros(len(given), np.int8)
+    depth, head, rain = ((variables == name)[kind] for name in (*LEVELS, "rain_mm"))
+    for code in np.flatnonzero(np.isin(variables, list(POSSIBLE))):
+        least, most = POSSIBLE[variables[code]]
+        found[(kind == code) & ((values < least) | (values > most))] = CODE["impossible"]
     found[rain & (values < 0)] = CODE["negative"]
-    sound = ~np.isin(given, [CODE["duplicate"], CODE["dry"], CODE["suspect"]]) & (found == 0)
-    every = Records(np.arange(len(values)), series, readings["date"].to_numpy(), values)
+    sound = ~_NO_EVIDENCE[given] & (found == 0)
     levels = every.only(sound & (depth | head))
     for flag, test in (("zero", _zeros), ("impossible", _past_the_well), ("outlier", _outliers)):
         if len(levels.rows):
@@ -99,7 +112,9 @@ def flag_readings(readings: pd.DataFrame, series: np.ndarray, well_depth: np.nda
     if (sound & rain).any():
         rains = every.only(sound & rain)
         found[rains.rows[_flat(rains, YEAR)]] = CODE["flat"]
-    return np.where((given > 0) & (EXCLUDES[given] | ~EXCLUDES[found]), given, found).astype(np.int8)
+    if given.any():
+        return np.where((given > 0) & (EXCLUDES[given] | ~EXCLUDES[found]), given, found)
+    return found
 
 
 def _zeros(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -> np.ndarray:
@@ -118,15 +133,17 @@ def _past_the_well(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -
 
 
 def _outliers(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -> np.ndarray:
-    """Only a series with a step as large as the least margin can hold an outlier, so few are walked."""
-    hit = np.zeros(len(depth), bool)
-    big = (abs(levels.steps) > OUTLIER_MARGINS[True][1]) | (
-        depth & (levels.values < 0) & (levels.steps < -NEVER_ARTESIAN_M)
-    )
-    for start, stop in zip(levels.bounds[:-1], levels.bounds[1:], strict=True) if big.any() else ():
-        if big[start:stop].any():
-            aged = levels.dates[start:stop] - levels.dates[start] > YEAR
-            hit[start:stop] = _walk(levels.values[start:stop].tolist(), aged.tolist(), depth[start])
+    """A series' first outlier takes a step that dwarfs all before it, so few series need walking."""
+    hit, size = np.zeros(len(depth), bool), abs(levels.steps)
+    ranges, least = OUTLIER_MARGINS[True]
+    at = np.flatnonzero(size > NEVER_ARTESIAN_M)
+    series = np.searchsorted(levels.bounds, at, "right") - 1
+    largest = pd.Series(size[at]).groupby(series).cummax().groupby(series).shift(fill_value=0).to_numpy()
+    sudden = size[at] > np.maximum(least, ranges * largest)
+    for number in np.unique(series[sudden | (depth[at] & (levels.values[at] < 0))]):
+        start, stop = levels.bounds[number : number + 2]
+        aged = levels.dates[start:stop] - levels.dates[start] > YEAR
+        hit[start:stop] = _walk(levels.values[start:stop].tolist(), aged.tolist(), depth[start])
     return hit
 
 
@@ -139,7 +156,7 @@ def _walk(values: list[float], aged: list[bool], is_depth: bool) -> list[bool]:
         if not low <= value <= high:
             ranges, least = OUTLIER_MARGINS[old and count >= SETTLED_READINGS]
             margin = max(ranges * (high - low), least)
-            far = max(low - value, value - high) > margin and abs(value - before) > least
+            far = max(low - value, value - high) > margin
             risen = is_depth and value < 0 and low > NEVER_ARTESIAN_M and before > NEVER_ARTESIAN_M
             confirms = hits[-1] and abs(value - before) < margin
             odd = count > 2 and (((far or risen) and not confirms) or (hits[-1] and value == before))

@@ -21,7 +21,7 @@ KINDS = {
     "grace": "twsa_cm",
 }
 """What a file can be said to hold, and the variable that it then becomes."""
-KEPT = "kept"
+KEPT, SITE_DETAILS = "kept", "kept as details of a site"
 
 
 @dataclass(frozen=True)
@@ -85,21 +85,34 @@ def joined(parts: Sequence[pd.DataFrame]) -> pd.DataFrame:
         return pd.DataFrame({name: pd.Series(dtype=kinds.get(name, words)) for name in READING_COLUMNS})
     columns = {
         "site": _recoded([part["site"] for part in parts]),
-        "date": np.concatenate([part["date"].to_numpy("M8[us]") for part in parts]),
+        "date": _end_to_end([part["date"].to_numpy("M8[us]") for part in parts]),
         "variable": _recoded([part["variable"] for part in parts]),
-        "value": np.concatenate([part["value"].to_numpy(float) for part in parts]),
-        "flag": _recoded([part["flag"] for part in parts], list(FLAGS)),
+        "value": _end_to_end([part["value"].to_numpy(float) for part in parts]),
+        "flag": _recoded([part["flag"] for part in parts], pd.Index(list(FLAGS))),
     }
     return pd.DataFrame(columns, copy=False)
 
 
-def _recoded(columns: list[pd.Series], names: list[str] | None = None) -> pd.Categorical:
+def _end_to_end(arrays: list[np.ndarray]) -> np.ndarray:
+    return arrays[0] if len(arrays) == 1 else np.concatenate(arrays)
+
+
+def _recoded(columns: list[pd.Series], names: pd.Index | None = None) -> pd.Categorical:
     """Columns end to end, over the given names or else those that they use."""
-    parts = [pd.Categorical(column) for column in columns]
-    used = (part.categories[np.bincount(part.codes, minlength=len(part.categories)) > 0] for part in parts)
-    known = pd.Index(names or sorted({name for some in used for name in some.tolist()}), dtype="str")
-    places = [known.get_indexer(part.categories).clip(0).astype(np.int32)[part.codes] for part in parts]
-    return pd.Categorical.from_codes(np.concatenate(places), known, validate=False)
+    parts = [column.astype("category").array for column in columns]
+    if names is None:
+        first, *others = (_used_names(part).astype("str") for part in parts)
+        names = (first.append(others).unique() if others else first).sort_values()
+    if len(parts) == 1 and parts[0].categories.equals(names):
+        return parts[0]
+    places = [names.get_indexer(part.categories).clip(0).astype(np.int32)[part.codes] for part in parts]
+    return pd.Categorical.from_codes(_end_to_end(places), names, validate=False)
+
+
+def _used_names(column: pd.Categorical) -> pd.Index:
+    used = np.zeros(len(column.categories), bool)
+    used[column.codes] = True
+    return column.categories[used]
 
 
 class NoTable(InputError):

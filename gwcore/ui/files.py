@@ -8,7 +8,7 @@ import streamlit as st
 from gwcore.errors import InputError
 from gwcore.io.account import counted, flags_in, table_sentence
 from gwcore.io.flags import FLAGS
-from gwcore.io.table import KEPT, KINDS, Ambiguous, Choices, ColumnUse, Table
+from gwcore.io.table import KEPT, KINDS, SITE_DETAILS, Ambiguous, Choices, ColumnUse, Table
 from gwcore.network import name_of
 from gwcore.study import Study
 from gwcore.ui import state
@@ -95,7 +95,7 @@ def _file(study: Study, table: Table) -> None:
             _bullets(table.notes)
         if table.rows:
             st.markdown(f"**{counted(sum(table.rows.values()), 'row')}** · {plain(table.layout.lower())}")
-            kept = (KEPT, "details of a site")
+            kept = (KEPT, SITE_DETAILS)
             _bullets(
                 [f"{n:,} {fate if fate in kept else f'skipped: {fate}'}" for fate, n in table.rows.items()]
             )

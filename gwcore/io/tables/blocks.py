@@ -8,13 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from gwcore.io.tables.dates import EARLIEST, LATEST, month_in
-from gwcore.io.tables.sheet import Cell, Sheet
-from gwcore.io.tables.vocabulary import kind_in, role_of
+from gwcore.io.tables.sheet import Cell, Sheet, matches
+from gwcore.io.tables.vocabulary import WORDS, either, kind_in, role_of
 
 SEARCHED_ROWS = 80
 """The first header is among this many rows of two cells or more. A later one shares a word with it."""
 ROWS_BELOW = 10
 MOST_HEADER_ROWS = 4
+LABEL_COLUMNS = 3
 MOST_NOTE_ROWS = 300
 NOTE_ROWS_BETWEEN = 12
 SITE_ROLES = {"site", "name", "district", "region"}
@@ -31,15 +32,32 @@ class Block:
     notes: list[list[str]]
 
     @cached_property
+    def names(self) -> list[str]:
+        """The headings, with a number for a column that has none or shares one."""
+        names, seen = [], {""}
+        for number, heading in enumerate(self.headings, 1):
+            names.append(
+                f"{heading} ({number})" if heading and heading in seen else heading or f"column {number}"
+            )
+            seen.add(heading)
+        return names
+
+    @cached_property
     def codes(self) -> np.ndarray:
         """The cells under the headings."""
-        return np.asfortranarray(self.sheet.codes.T.take(self.rows, axis=1).T)
+        return self._under(self.sheet.codes)
+
+    def _under(self, grid: np.ndarray) -> np.ndarray:
+        first, last = self.rows[[0, -1]]
+        return grid[first : last + 1] if last - first < len(self.rows) else grid.T.take(self.rows, axis=1).T
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How many cells of each column are each kind of Cell."""
-        looks = self.sheet.looks.T.take(self.rows, axis=1)
-        return np.array([np.count_nonzero(looks == look, axis=1) for look in Cell])
+        columns = self._under(self.sheet.looks).T
+        return np.array(
+            [[np.count_nonzero(column == look) for column in columns] for look in range(len(Cell))]
+        )
 
     def holds(self, column: int, look: Cell) -> bool:
         """Whether most of what a column holds looks so."""
@@ -48,7 +66,7 @@ class Block:
     def example(self, column: int) -> str:
         """The first cell of a column that is not blank."""
         codes = self.codes[:, column]
-        return self.sheet.words[codes[(codes > 0).argmax()]].as_py()
+        return self.sheet.word(codes[0] or codes[(codes > 0).argmax()])
 
 
 def note_rows(sheet: Sheet, rows: np.ndarray) -> list[list[str]]:
@@ -70,15 +88,28 @@ def find_blocks(sheet: Sheet) -> list[Block]:
         return _headerless(sheet, filled)
     starts = _past_metadata(sheet, best)
     top = note_rows(sheet, np.arange(best[starts[0]]))
-    blocks, previous = [], None
+    texts = np.flatnonzero(sheet.word_looks == Cell.TEXT)
+    totals = texts[matches(sheet.words.take(texts), either(WORDS["totals"]) + ":?")]
+    blocks: list[Block] = []
+    previous = None
     for start, end in zip(starts, [*(best[start] for start in starts[1:]), len(filled)], strict=True):
         header, notes = best[start], top
         if previous is not None:
             between = np.arange(max(previous, header - NOTE_ROWS_BETWEEN), header)
             notes = top + note_rows(sheet, between[(sheet.looks[between] != Cell.DATE).all(axis=1)])
         headings, previous = _headings(sheet, header, start)
-        blocks.append(Block(sheet, header, headings, previous + np.flatnonzero(filled[previous:end]), notes))
+        rows = _without_totals(sheet, previous + np.flatnonzero(filled[previous:end]), totals)
+        blocks += [Block(sheet, header, headings, rows, notes)] if len(rows) else []
     return blocks
+
+
+def _without_totals(sheet: Sheet, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Rows that are labelled as totals near their start and have no date, unless most rows are."""
+    if not len(labels):
+        return rows
+    labelled = np.flatnonzero(np.isin(sheet.codes[rows, :LABEL_COLUMNS], labels).any(axis=1))
+    totals = labelled[(sheet.looks[rows[labelled]] != Cell.DATE).all(axis=1)]
+    return np.delete(rows, totals) if len(totals) * 2 <= len(rows) else rows
 
 
 def _past_metadata(sheet: Sheet, headers: dict[int, int]) -> list[int]:

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from gwcore.io.table import KINDS, Choices
 from gwcore.io.tables.blocks import Block
 from gwcore.io.tables.dates import Order
+from gwcore.io.tables.sheet import Cell
 from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
 
 OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
+SAMPLE_ROWS = 5
 LONGEST_TITLE = 160
 _POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(?=[ ,]+[a-z]{3}|$)")
 
@@ -36,11 +40,12 @@ class Context:
         block = self.block
         if self.is_own or {"depth m", "head m"} & {fold(heading) for heading in block.headings}:
             return Agency()
-        first = [
-            cell
-            for heading, cell in zip(block.headings, block.sheet.texts(block.codes[0]), strict=True)
-            if role_of(heading) not in ("name", "place", "district", "status")
+        own_words = ("name", "place", "district", "status")
+        telling = [
+            column for column, heading in enumerate(block.headings) if role_of(heading) not in own_words
         ]
+        codes = np.unique(block.codes[:: 1 + len(block.rows) // SAMPLE_ROWS, telling])
+        first = block.sheet.texts(codes[block.sheet.word_looks[codes] == Cell.TEXT])
         return agency_in([*(cell for line in self.lines for cell in line), *block.headings, *first])
 
     @property
@@ -94,6 +99,7 @@ def _entries(line: list[str], under: list[str]) -> Iterator[tuple[str, str]]:
         yield from position
         return
     heads_a_row = len(filled) > 2 and not re.search(r"[:=]|\d\d", "".join(filled)) and any(under[1:])
+    heads_a_row = heads_a_row and not role_of(under[0])
     for column, cell in enumerate(line):
         label, colon, inside = (part.strip() for part in re.sub("=", ":", cell, count=1).partition(":"))
         beside, lower = "".join(line[column + 1 : column + 2]), "".join(under[column : column + 1])

@@ -34,6 +34,7 @@ _SURE_FORMS = (
     "%Y-%b",
 )
 _SHORT_FORMS = ("%d-%b-%y", "%b-%d-%y", "%b-%y")
+_SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%b": "[a-z]{3}"}
 _DIGIT_FORMS = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
 _NAMED = [*enumerate(WORDS["months"], 1), *WORDS["rounds"]]
 
@@ -120,14 +121,16 @@ def _local_months(stamps: np.ndarray, notes: list[str]) -> np.ndarray:
 
 
 def _parsed(texts: pa.Array, forms: tuple[str, ...]) -> np.ndarray:
-    dates, source = np.full(len(texts), NO_DATE), pd.Index(texts.to_pandas())
+    """Each text by the first form that fits it."""
+    dates = np.full(len(texts), NO_DATE)
     for form in forms:
-        unread = np.flatnonzero(np.isnat(dates) & (source != ""))
-        if len(unread):
-            read = pd.to_datetime(source[unread], format=form, errors="coerce", cache=False)
-            if "%y" in form:  # a two-digit year is in the past
-                read = read.where(read.year <= pd.Timestamp.now().year + 1, read - pd.DateOffset(years=100))
-            dates[unread] = read.to_numpy("M8[s]")
+        shape = re.sub("%.", lambda field: _SHAPES.get(field[0], r"\d\d?"), form)
+        fits = np.isnat(dates) & matches(texts, shape)
+        if fits.any():
+            read = pd.to_datetime(texts.filter(fits).to_pylist(), format=form, errors="coerce", cache=False)
+            if "%y" in form and (ahead := read.year > pd.Timestamp.now().year + 1).any():
+                read = read.where(~ahead, read - pd.DateOffset(years=100))
+            dates[fits] = read.to_numpy("M8[s]")
     return dates
 
 

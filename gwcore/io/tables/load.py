@@ -14,8 +14,9 @@ import pyarrow.csv
 
 from gwcore.errors import InputError
 from gwcore.io import limits
+from gwcore.io.csvout import unguard
 from gwcore.io.table import NoTable
-from gwcore.io.tables.sheet import Cell, Sheet, looks
+from gwcore.io.tables.sheet import Cell, Sheet, is_ascii, looks
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = "\t;|,"
@@ -32,17 +33,18 @@ def load_sheets(name: str, data: bytes) -> list[Sheet]:
     limits.check_size(name, len(data))
     if limits.is_zip(data) or data.startswith(OLD_EXCEL):
         return _workbook(name, data)
-    limits.check_shape(name, data.count(b"\n"), 1)
+    lines = data.count(b"\n") or data.count(b"\r")
+    limits.check_shape(name, lines, 1)
     text = str(charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
     start = text[:SAMPLE_CHARACTERS].lstrip()
     if not data.strip():
         raise NoTable(f"{name} is empty. Download or save it again.")
     if not start or "\0" in text or start.startswith("%PDF"):
         raise NoTable(f"{name} is not a table: it is neither readable text nor a workbook. {SAVE_AGAIN}")
-    if re.match(r"<[!?]?\w+[ >].*<|[\[{]\s*[\[{\"]", start, re.DOTALL) and not _separator(_sample(text)):
+    if re.match(r"(?i)<(!doctype|\?xml|html|table|head|meta|body|div|style)\b|\[?\s*\{\s*\"|\[\s*\[", start):
         raise NoTable(f"{name} is a web page, XML or JSON, not a table. {SAVE_AGAIN}")
     try:
-        return [_delimited(name, text)]
+        return [_delimited(name, text, lines)]
     except (pa.ArrowInvalid, csv.Error) as error:
         raise InputError(f"{name} cannot be split into cells. Look for an unclosed quote mark.") from error
 
@@ -55,32 +57,32 @@ def _sample(text: str) -> list[str]:
 
 
 def _separator(lines: list[str]) -> str:
-    """The separator that sets the most numbers and dates free. Spaces must be far better to win."""
-
-    def freed(separator: str) -> int:
+    """The separator that sets the most numbers and dates free, or "". Spaces must be far better to win."""
+    cells: dict[str, list[str]] = {}
+    for separator in f"{SEPARATORS} ":
         split = (line.split(separator.strip(" ") or None, SAMPLE_CELLS) for line in lines)
-        cells = [cell.strip(' "') for row in split if len(row) > 1 for cell in row[:SAMPLE_CELLS]]
-        found = looks(pa.array(cells, pa.string()))
-        return int((found >= Cell.NUMBER).sum() + (found == Cell.DATE).sum())
+        cells[separator] = [cell.strip(' "') for row in split if len(row) > 1 for cell in row[:SAMPLE_CELLS]]
+    found = looks(pa.array([cell for some in cells.values() for cell in some], pa.string()))
+    by_separator = np.split(found, np.cumsum([len(some) for some in cells.values()])[:-1])
+    scores = [np.sum(some >= Cell.NUMBER) + np.sum(some == Cell.DATE) for some in by_separator]
+    scores[-1] = scores[-1] // 3 if scores[-1] >= len(lines) else 0
+    return list(cells)[np.argmax(scores)] if any(scores) else ""
 
-    scores = {separator: float(freed(separator)) for separator in SEPARATORS} | {" ": freed(" ") / 3}
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best] >= len(lines) / 4 else ""
 
-
-def _delimited(name: str, text: str) -> Sheet:
+def _delimited(name: str, text: str, rows: int) -> Sheet:
     lines = _sample(text)
-    found = _separator(lines) or max(SEPARATORS, key="".join(lines).count)
-    separator = found
-    if found == " ":
-        text = re.sub(r"(?m)^[ \t]+|[ \t]+(?=\r?$)", "", text)
-        text = re.sub(r"[ \t]+", " ", text)
+    separator = _separator(lines) or max(SEPARATORS, key="".join(lines).count)
+    if all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines):  # saved from a sheet of one column
+        text = "\n".join("".join(cells) for cells in csv.reader(io.StringIO(text, newline="")))
+        lines = _sample(text)
+    if separator == " ":
+        text = re.sub(r"[ \t]+", " ", re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+(?=\r?$)", "", text))
         lines = _sample(text)
     elif f'{separator} "' in text[:SAMPLE_CHARACTERS]:
         text = text.replace(f'{separator} "', f'{separator}"')
     counts = Counter(len(next(csv.reader([line], delimiter=separator))) for line in lines)
     width = max(counts, key=counts.__getitem__, default=1)
-    limits.check_shape(name, text.count("\n"), width)
+    limits.check_shape(name, rows, width)
     ragged: dict[int, list[str]] = {}
 
     def keep(row: pyarrow.csv.InvalidRow) -> str:
@@ -115,6 +117,8 @@ def _gridded(name: str, table: pa.Table, ragged: dict[int, list[str]], separator
     cells, words = _encoded([*(chunk for column in table.columns for chunk in column.chunks), loose])
     regular = widths == table.num_columns
     size = table.num_rows * table.num_columns
+    if not ragged:
+        return Sheet("", cells.reshape(width, -1).T, words, separator, widths)
     codes = np.zeros((len(widths), width), np.int32, order="F")
     codes[regular, : table.num_columns] = cells[:size].reshape(table.num_columns, -1).T
     rows, columns = np.nonzero(np.arange(width) < widths[~regular, None])
@@ -125,8 +129,14 @@ def _gridded(name: str, table: pa.Table, ragged: dict[int, list[str]], separator
 def _encoded(chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array]:
     """A code for each text, and the distinct trimmed texts, of which the first is blank."""
     raw = pa.chunked_array([pa.array([""]), *chunks]).dictionary_encode()
-    words = pc.utf8_normalize(raw.chunks[-1].dictionary, "NFC")
-    trimmed = pc.utf8_trim(words, " \t\r\n\xa0\u200b\ufeff\x1a").dictionary_encode()
+    words = raw.chunks[-1].dictionary
+    if not is_ascii(words):
+        words = pc.replace_substring(pc.utf8_normalize(words, "NFC"), "\xa0", " ")
+    if pc.any(guarded := pc.starts_with(words, "'")).as_py():
+        words = pc.replace_with_mask(
+            words, guarded, pa.array(map(unguard, words.filter(guarded).to_pylist()))
+        )
+    trimmed = pc.utf8_trim(words, " \t\r\n\u200b\ufeff\x1a").dictionary_encode()
     places = np.concatenate([chunk.indices.to_numpy() for chunk in raw.chunks])
     return trimmed.indices.to_numpy()[places[1:]], trimmed.dictionary
 

@@ -30,7 +30,7 @@ class Measure:
     """One sort of value in a table: a column, a set of dated columns, or the rows of one parameter.
 
     `title` is the file's name for it, and `text` all that the file says about it. It is `steady` if it
-    never changes at a site. Measures of one `source` share a column and a datum. Once settled, `kind`
+    never changes at a site. Once settled, `kind`
     is a key of KINDS, one of EXTREMES, "driver", or "" for values that are left out. Of a site's
     levels, those of the lowest `rank` are kept. `site` is set where the heading names the site, and
     `note` where the unit is assumed.
@@ -38,8 +38,10 @@ class Measure:
 
     title: str
     text: str
-    steady: bool = False
-    source: str = ""
+    heading: str
+    datum: str
+    example: str
+    steady: bool
     kind: str = ""
     rank: float = 0
     unit: str = ""
@@ -135,9 +137,7 @@ def _main(measures: list[Measure], context: Context, has_sites: bool) -> set[int
 def _refuse_a_tie(main: list[Measure], context: Context) -> None:
     """Ask when several columns of a site could each be its level, or its only value."""
     best = min(measure.rank for measure in main)
-    titles = list(
-        dict.fromkeys(m.title for m in main if m.rank == best and m.title in context.block.headings)
-    )
+    titles = list(dict.fromkeys(m.title for m in main if m.rank == best and m.title == m.heading))
     if len(titles) > 1 and main[0].kind in (*LEVEL_KINDS, "level", "value", ""):
         options = {title: title for title in titles[:MOST_OPTIONS]}
         raise Ambiguous("Which column holds the readings?", "column", options)

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gwcore.io.table import Ambiguous
-from gwcore.io.tables.sheet import CELL_UNIT, NUMBER, Cell, Sheet, matches
+from gwcore.io.tables.sheet import CELL_UNIT, NUMBER, Cell, Sheet, is_ascii, matches
 
 _PLAIN = r"-?[0-9]+(?:\.[0-9]+)?"
 _EITHER_WAY = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
@@ -36,9 +36,10 @@ def _marks_shown(words: pa.Array) -> set[str]:
 def read_numbers(sheet: Sheet, codes: np.ndarray, decimal: str | None = None) -> np.ndarray:
     """The value of each cell, or NaN. Raises Ambiguous where nothing tells 1,234 from 1.234."""
     places, words = sheet.distinct(codes)
-    words = pc.utf8_normalize(words, "NFKC")
+    words = words if is_ascii(words) else pc.utf8_normalize(words, "NFKC")
     plain = matches(words, _PLAIN)
-    written = ~plain & matches(words, NUMBER)
+    written = ~plain
+    written[written] = matches(words.filter(written), NUMBER)
     values = np.full(len(words), np.nan)
     if not written.any() and decimal != "," and sheet.separator != ";":
         values[plain] = words.filter(plain).cast(pa.float64()).to_numpy()
@@ -48,9 +49,8 @@ def read_numbers(sheet: Sheet, codes: np.ndarray, decimal: str | None = None) ->
     usual = decimal or _decimal_mark(sheet, bare)
     for mark in sorted(".,", key=lambda mark: mark == usual):
         fits = matches(bare, _WRITTEN_WITH[mark])
-        if usual or mark == "." or not matches(bare, _EITHER_WAY).all():
-            ungrouped = pc.replace_substring(bare.filter(fits), "," if mark == "." else ".", "")
-            values[numeric[fits]] = pc.replace_substring(ungrouped, ",", ".").cast(pa.float64()).to_numpy()
+        ungrouped = pc.replace_substring(bare.filter(fits), "," if mark == "." else ".", "")
+        values[numeric[fits]] = pc.replace_substring(ungrouped, ",", ".").cast(pa.float64()).to_numpy()
     return np.where(np.isfinite(values), values, np.nan)[places]
 
 
@@ -79,16 +79,13 @@ def unit_beside(word: str) -> str:
     return found[1] if found else ""
 
 
-def units_beside(sheet: Sheet, codes: np.ndarray) -> dict[str, np.ndarray]:
-    """Each unit that is typed after some of these numbers, and the cells that have it."""
-    used = np.zeros(len(sheet.words), bool)
-    used[codes] = True
-    numbers = np.flatnonzero(used & (sheet.word_looks == Cell.NUMBER))
-    typed = numbers[
-        ~pc.ascii_is_decimal(pc.utf8_slice_codeunits(sheet.words.take(numbers), -1)).to_numpy(False)
-    ]
-    units = np.array([unit_beside(word) for word in sheet.texts(typed)])
-    return {unit: np.isin(codes, typed[units == unit]) for unit in set(units.tolist()) - {""}}
+def units_beside(sheet: Sheet, codes: np.ndarray) -> np.ndarray:
+    """The unit typed after each of these numbers, or ""."""
+    ends = pc.utf8_slice_codeunits(sheet.words.take(codes), -1)
+    typed = (sheet.word_looks[codes] == Cell.NUMBER) & ~pc.ascii_is_decimal(ends).to_numpy(False)
+    units = np.full(len(codes), "", "U6")
+    units[typed] = [unit_beside(word) for word in sheet.texts(codes[typed])]
+    return units
 
 
 def read_degrees(text: str) -> float:

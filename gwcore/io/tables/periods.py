@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
 
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import MONTHS, NO_DATE, compose, month_in, read_dates, read_times
+from gwcore.io.tables.groups import fill_down
 from gwcore.io.tables.numbers import read_numbers
 from gwcore.io.tables.sheet import Cell, looks
 from gwcore.io.tables.vocabulary import fold
@@ -17,51 +18,68 @@ _YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
 _FULL_DATE = (
     r"\d{4}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{4}|^x?(?:19|20)\d{4}(?:\d\d)?$|^[1-5]\d{4}$"
 )
-CENTURY_TURNS_AT = 50
+DATE_PARTS = ("year", "month", "day", "day_of_year")
+ROUNDS_NOTE = "Rounds are dated January (post-monsoon rabi), May (pre-monsoon), August and November."
 
 
 @dataclass(frozen=True, eq=False)
 class Timing:
-    """The value columns, what their headings say besides the time, and dates that broadcast over them."""
+    """The value columns, what their headings say besides the time, and dates that broadcast over them.
+
+    `stamps` has a date for each row that has any. In a table `across`, the headings give part of the date.
+    """
 
     columns: list[int]
     titles: list[str]
     dates: np.ndarray
-    layout: str
+    stamps: np.ndarray
+    layout: str = "A row for each date"
     across: bool = False
 
+    def without(self, columns: list[int]) -> "Timing":
+        """The same, less some columns that turned out to hold no values."""
+        kept = [place for place, column in enumerate(self.columns) if column not in columns or self.across]
+        return replace(self, columns=[self.columns[p] for p in kept], titles=[self.titles[p] for p in kept])
 
-def read_timing(context: Context, names: list[str], roles: list[str]) -> Timing | None:
+
+def read_timing(context: Context, roles: list[str]) -> Timing | None:
     """The timing of a table, or None for one without dates."""
-    values = [column for column, role in enumerate(roles) if role == "value"]
-    has = {
-        role: roles.index(role) for role in ("date", "year", "month", "day", "day_of_year") if role in roles
-    }
     block = context.block
-    free = [c for c in range(len(roles)) if roles[c] == "value" and context.role_said(names[c]) != "driver"]
-    if "year" not in has or "date" in has:
-        across = _dates_across(context, {column: block.headings[column] for column in free}, "date" in has)
-        if across:
-            return across
-    if "date" in has:
+    values = [column for column, role in enumerate(roles) if role == "value"]
+    headings = {c: block.headings[c] for c in values if context.role_said(block.names[c]) != "driver"}
+    if ("year" not in roles or "date" in roles) and (
+        across := _dates_across(context, headings, "date" in roles)
+    ):
+        return across
+    if "date" in roles:
         dates = _row_dates(context, roles)
     else:
-        parts = {part: _part(context, part, column)[:, None] for part, column in has.items()}
-        if across := _parts_across(context, parts, {column: block.headings[column] for column in free}):
+        parts = {
+            part: _part(context, part, roles.index(part))[:, None] for part in DATE_PARTS if part in roles
+        }
+        if across := _parts_across(context, parts, headings):
             return across
         if "year" not in parts:
             return None
-        one = np.ones((1, 1))
-        if "day_of_year" in parts:
-            days = parts["day_of_year"] - 1
-            dates = compose(parts["year"] + 0 * days, one, one) + np.nan_to_num(days).astype("m8[D]")
-        else:
-            dates = compose(parts["year"], parts.get("month", one), parts.get("day", one))
-        dates = dates[:, 0]
+        dates = _composed(parts)[:, 0]
     if "time" in roles:
         places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
         dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
-    return Timing(values, [names[column] for column in values], dates[:, None], "A row for each date")
+    return Timing(values, [block.names[column] for column in values], dates[:, None], dates)
+
+
+def _composed(parts: dict[str, np.ndarray]) -> np.ndarray:
+    one = np.ones((1, 1))
+    if "day_of_year" in parts and "day" not in parts:
+        days = parts["day_of_year"] - 1
+        new_year = compose(np.where((days >= 0) & (days <= 365), parts["year"], np.nan), one, one)
+        return new_year + np.where(np.isnat(new_year), 0, days).astype("m8[D]")
+    return compose(parts["year"], parts.get("month", one), parts.get("day", one))
+
+
+def _across(context: Context, titles: dict[int, str], dates: np.ndarray, layout: str) -> Timing:
+    stamps = np.broadcast_to(np.fmax.reduce(dates, axis=1), len(context.block.rows))
+    return Timing(list(titles), list(titles.values()), dates, stamps, layout, True)
 
 
 def _row_dates(context: Context, roles: list[str]) -> np.ndarray:
@@ -88,11 +106,6 @@ def _part(context: Context, part: str, column: int) -> np.ndarray:
     return numbers
 
 
-def fill_down(codes: np.ndarray) -> np.ndarray:
-    """Merged cells: a blank repeats the cell above it."""
-    return codes[np.maximum.accumulate(np.where(codes > 0, np.arange(len(codes)), 0))]
-
-
 def _split(heading: str) -> tuple[str, str]:
     """The date in a heading, as text, and the rest of the heading."""
     if full := re.search(_FULL_DATE, heading.lower()):
@@ -115,19 +128,17 @@ def _dates_across(context: Context, headings: dict[int, str], has_date: bool) ->
             found[column] = (date, rest.strip(" |_-"))
     if len(found) <= has_date or (has_date and len(found) * 2 < len(headings)):
         return None
-    texts, titles = zip(*found.values(), strict=True)
-    dates = read_dates(pa.array(texts), context.order, context.notes)
+    dates = read_dates(pa.array([date for date, _ in found.values()]), context.order, context.notes)
     known = np.flatnonzero(~np.isnat(dates))
     if not len(known):
         return None
     if any(month_in(headings[column])[1] for column in list(found)[:2]):
         context.notes.append(ROUNDS_NOTE)
-    columns = np.array(list(found))[known].tolist()
-    titles = tuple("" if fold(titles[place]) == "x" else titles[place] for place in known)
-    return Timing(columns, list(titles), dates[None, known], "A column for each date", True)
-
-
-ROUNDS_NOTE = "Rounds are dated January (post-monsoon rabi), May (pre-monsoon), August and November."
+    dated = {column: found[column][1] for column in np.array(list(found))[known].tolist()}
+    plain = {
+        column: "" if fold(title) == "x" else title for column, title in dated.items()
+    }  # as R heads them
+    return _across(context, plain, dates[None, known], "A column for each date")
 
 
 def _parts_across(context: Context, parts: dict[str, np.ndarray], headings: dict[int, str]) -> Timing | None:
@@ -154,10 +165,8 @@ def _parts_across(context: Context, parts: dict[str, np.ndarray], headings: dict
         found = {} if "day" in parts else _counted(headings, 28)
     if len(found) < 2:
         return None
-    one = np.ones((1, 1))
-    parts = parts | {part: np.array([[number for number, _ in found.values()]], float)}
-    dates = compose(parts["year"], parts.get("month", one), parts.get("day", one))
-    return Timing(list(found), [title for _, title in found.values()], dates, layout, True)
+    dates = _composed(parts | {part: np.array([[number for number, _ in found.values()]], float)})
+    return _across(context, {column: title for column, (_, title) in found.items()}, dates, layout)
 
 
 def _counted(headings: dict[int, str], fewest: int) -> dict[int, tuple[int, str]]:

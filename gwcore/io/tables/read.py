@@ -10,7 +10,8 @@ from gwcore.errors import InputError
 from gwcore.io.table import KINDS, Ambiguous, Choices, NoTable, Table, joined
 from gwcore.io.tables.blocks import MOST_NOTE_ROWS, find_blocks, note_rows
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.extract import FATES, NOTE, Extract, extract
+from gwcore.io.tables.extract import Extract, extract
+from gwcore.io.tables.ledger import FATES, Fate
 from gwcore.io.tables.load import load_sheets
 from gwcore.io.tables.sheet import Sheet
 from gwcore.io.tables.vocabulary import fold
@@ -45,7 +46,7 @@ def _read(name: str, sheets: list[Sheet], choices: Choices) -> Table:
     rows = sum((part.rows for part in extracts), skipped)
     blank = sum(int((~sheet.codes.any(axis=1)).sum()) for sheet in sheets)
     rows += Counter(
-        {FATES[NOTE]: sum(len(sheet.codes) for sheet in sheets) - rows.total() - blank, "blank": blank}
+        {FATES[Fate.NOTE]: sum(len(sheet.codes) for sheet in sheets) - rows.total() - blank, "blank": blank}
     )
     return Table(
         name,

@@ -11,20 +11,10 @@ from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
 TIME_PARTS = ("time", "year", "month", "day")
 
 
-def column_names(context: Context) -> list[str]:
-    """The headings, with a number for a column that has none or shares one."""
-    headings, seen = context.block.headings, set()
-    names = []
-    for number, heading in enumerate(headings, 1):
-        names.append(f"{heading} ({number})" if fold(heading) in seen else heading or f"column {number}")
-        seen |= {fold(heading)} - {""}
-    return names
-
-
-def assign_roles(context: Context, names: list[str]) -> list[str]:
+def assign_roles(context: Context) -> list[str]:
     """For each column: a role of the vocabulary, "value", "text" (words of unknown meaning) or "ignore"."""
     _refuse_spilled_cells(context)
-    block = context.block
+    block, names = context.block, context.block.names
     said = [context.role_said(name) for name in names]
     roles = [
         ("value" if role in (*KINDS, "driver") else role) or _role(context, column)
@@ -80,7 +70,9 @@ def _role(context: Context, column: int) -> str:
     if not heading and block.header is not None:
         return "ignore" if numeric else "text"
     numbers, words = block.counts[Cell.NUMBER, column], block.counts[Cell.TEXT, column]
-    return "value" if numbers * 4 >= words or (numbers and kind_in(heading)) else "text"
+    if kind_in(heading) and (numbers or re.match(r"\W*\d", block.example(column))):
+        return "value"
+    return "value" if numbers * 4 >= words else "text"
 
 
 def _is_a_well(context: Context, column: int) -> bool:

@@ -38,7 +38,14 @@ class Cell(IntEnum):
 
 def matches(words: pa.Array, pattern: str) -> np.ndarray:
     """Which words match the pattern from end to end, in any letter case."""
+    if not len(words):
+        return np.zeros(0, bool)
     return pc.match_substring_regex(words, f"(?i)^(?:{pattern})$").to_numpy(zero_copy_only=False)
+
+
+def is_ascii(words: pa.Array) -> bool:
+    """Whether no word has an accent, a sign or a space that could be written in two ways."""
+    return pc.all(pc.string_is_ascii(words), min_count=0).as_py()
 
 
 def looks(words: pa.Array) -> np.ndarray:
@@ -46,8 +53,10 @@ def looks(words: pa.Array) -> np.ndarray:
     found = np.where(matches(words, NUMBER), Cell.NUMBER, Cell.TEXT).astype(np.uint8)
     rest = np.flatnonzero(found == Cell.TEXT)
     others = words.take(rest)
-    for look, pattern in ((Cell.DATE, DATE), (Cell.MARK, either(WORDS["missing"])), (Cell.BLANK, "")):
-        found[rest[matches(others, pattern)]] = look
+    found[rest[matches(others, either(WORDS["missing"]))]] = Cell.MARK
+    found[rest[pc.binary_length(others).to_numpy() == 0]] = Cell.BLANK
+    rest = rest[matches(others, r".*\d\d.*")]
+    found[rest[matches(words.take(rest), DATE)]] = Cell.DATE
     return found
 
 
@@ -77,6 +86,14 @@ class Sheet:
     def texts(self, codes: np.ndarray) -> list[str]:
         """The words that these codes stand for."""
         return self.words.take(codes).to_pylist()
+
+    def word(self, code: int) -> str:
+        """The word that a code stands for."""
+        return self.words[code].as_py()
+
+    def series(self, codes: np.ndarray) -> pd.Series:
+        """The words that these codes stand for."""
+        return self.words.take(codes).to_pandas()
 
     def row(self, row: int) -> list[str]:
         """The cells of one row."""

@@ -1,60 +1,68 @@
-"""From sorted cells to readings: numbers in our units and sign, one datum a site, with remarks."""
+"""From sorted cells to numbers in our units and with our sign."""
 
 import numpy as np
 import pandas as pd
 
-from gwcore.io.flags import FLAGS
 from gwcore.io.table import Ambiguous
 from gwcore.io.tables.cells import Cells
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.measures import EXTREMES, LEVEL_KINDS, Measure
+from gwcore.io.tables.groups import grouped
+from gwcore.io.tables.measures import Measure
 from gwcore.io.tables.numbers import read_numbers, units_beside
 from gwcore.io.tables.sheet import matches
-from gwcore.io.tables.sites import grouped
 from gwcore.io.tables.units import FACTORS, convert
-from gwcore.io.tables.vocabulary import WORDS, either, remark_in, unit_in
+from gwcore.io.tables.vocabulary import WORDS, either, unit_in
 
 SENTINELS = (-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999, -32768, 99999, 999999)
 SMALL_SENTINELS = (-99, -99.9, -99.99, -777, -888, 9999, 9999.9, 9999.99)
-"""These are missing values too, except in units so small that they could be real."""
+"""These are missing values too, except where they could be real."""
+SMALL_UNITS = ("", "cm", "0.1 C", "0.1 mm", "m3")
 FIRST_READINGS = 9
 ARTESIAN_M = 1.0
 SHORTEST_MONTH = np.timedelta64(28, "D")
 
 
 def read_values(context: Context, cells: Cells, measures: list[Measure]) -> tuple[np.ndarray, np.ndarray]:
-    """Each cell's value in our units, NaN for those left out; and which cells were no number at all."""
+    """Each cell's value, NaN for those that are left out; and the places of cells that are no number."""
     sheet = context.block.sheet
-    kept = np.array([bool(measure.kind) for measure in measures])[cells.measure]
-    values = np.full(len(kept), np.nan)
-    values[kept] = read_numbers(sheet, cells.codes[kept], context.choices.decimal)
-    worded = kept & np.isnan(values)
-    beside = units_beside(sheet, cells.codes)
+    wanted = cells.where([bool(measure.kind) for measure in measures])
+    codes = np.where(wanted, cells.codes, 0)
+    used = np.zeros(len(sheet.words), bool)
+    used[codes] = True
+    words = np.flatnonzero(used)
+    numbers = read_numbers(sheet, words, context.choices.decimal)
+    traces = np.isnan(numbers)
+    traces[traces] = matches(sheet.words.take(words[traces]), either(WORDS["trace"]))
+    beside = units_beside(sheet, words)
+
     ways = [(m.unit_kind, m.unit, -m.sign if m.main and context.choices.negate else m.sign) for m in measures]
-    for kind, unit, sign in set(ways) if kept.any() else ():
-        mine = np.array([way == (kind, unit, sign) for way in ways])[cells.measure]
-        raw = values[mine]
-        real = (
-            kind not in FACTORS
-            or kind == "pumping"
-            or unit in ("cm", "0.1 C", "0.1 mm")
-            or (kind, unit) == ("head", "ft")
-        )
-        raw[np.isin(raw, SENTINELS if real else SENTINELS + SMALL_SENTINELS) & (not context.is_own)] = np.nan
-        if kind == "rain":
-            traces = np.flatnonzero(mine & worded)
-            traces = traces[matches(sheet.words.take(cells.codes[traces]), either(WORDS["trace"]))]
-            worded[traces] = False
-            raw[np.searchsorted(np.flatnonzero(mine), traces)] = 0
-            raw[raw == context.agency.trace] = 0
-        converted = convert(raw, kind, unit) if kind in FACTORS else raw
-        for written, where in beside.items():
-            if (own := unit_in(written, FACTORS.get(kind, ()))) and own != unit:
-                converted = np.where(where[mine], convert(raw, kind, own), converted)
+    values, worded = np.full(len(codes), np.nan), np.zeros(len(codes), bool)
+    for way in set(ways):
+        kind, unit, sign = way
+        raw = np.where(traces | (numbers == context.agency.trace), 0, numbers) if kind == "rain" else numbers
+        of_word, strange = np.full(len(used), np.nan), np.zeros(len(used), bool)
+        of_word[words] = _converted(context, raw, kind, unit, beside) * sign + 0.0
+        strange[words] = np.isnan(raw) & (words > 0)
+        mine = cells.where([own == way for own in ways])
+        rows = slice(None) if mine.all() else mine
+        values[rows], worded[rows] = of_word[codes[rows]], strange[codes[rows]]
         if unit == "mm/day":
-            converted = converted * _days_covered(cells.dates[mine], context.notes)
-        values[mine] = converted * sign + 0.0
-    return values, worded
+            values[rows] *= _days_covered(cells.dates[rows], context.notes)
+    return values, np.flatnonzero(worded)
+
+
+def _converted(context: Context, raw: np.ndarray, kind: str, unit: str, beside: np.ndarray) -> np.ndarray:
+    """Sentinels dropped, and each number converted from the unit typed beside it or else its measure's."""
+    could_be_real = unit in SMALL_UNITS or (kind, unit) == ("head", "ft")
+    if not context.is_own:
+        raw = np.where(np.isin(raw, SENTINELS if could_be_real else SENTINELS + SMALL_SENTINELS), np.nan, raw)
+    if kind not in FACTORS:
+        return raw
+    converted = convert(raw, kind, unit)
+    for typed in set(beside[beside != ""]):
+        own = unit_in(typed, FACTORS[kind]) or unit
+        converted = np.where(beside == typed, convert(raw, kind, own), converted)
+    return converted
 
 
 def _days_covered(dates: np.ndarray, notes: list[str]) -> np.ndarray | int:
@@ -66,85 +74,31 @@ def _days_covered(dates: np.ndarray, notes: list[str]) -> np.ndarray | int:
     return pd.DatetimeIndex(dates).days_in_month.to_numpy()
 
 
-def turn_depths(
-    context: Context, cells: Cells, measures: list[Measure], sites: np.ndarray, values: np.ndarray
-) -> None:
-    """Make depths positive downward. Only a site's first readings decide, so later ones can change nothing."""
-    depth = np.array([m.kind == "depth" and m.sign == 1 for m in measures])[cells.measure] & ~np.isnan(values)
-    if context.choices.negate is not None or context.is_own or not (values[depth] < 0).any():
+def turn_depths(context: Context, cells: Cells, measures: list[Measure], values: np.ndarray) -> None:
+    """Make depths grow downward. Only a site's first readings decide, so later ones can change nothing."""
+    if context.choices.negate is not None or context.is_own:
         return
-    series = grouped(sites[depth], cells.measure[depth])
-    some = np.flatnonzero(np.isin(series, series[values[depth] < 0]))
-    rows = pd.DataFrame(
-        {"series": series[some], "date": cells.dates[depth][some], "value": values[depth][some]}
-    )
-    first = (
-        rows.sort_values(["date", "value"]).groupby("series").head(FIRST_READINGS).groupby("series")["value"]
-    )
-    start = first.median()
-    if context.agency.negative:
-        turned = np.flatnonzero(depth)[
-            np.isin(series, start.index[(start < 0) & ((first.size() > 2) | (len(start) > series.max()))])
-        ]
-        values[turned] = 0.0 - values[turned]
-        if len(turned):
-            context.notes.append(
-                f"Depths written as negative numbers are taken as below ground, as in files from {context.agency.name}."
-            )
-    elif (start < -ARTESIAN_M).sum() * 2 > series.max() + 1 and "ft" not in context.agency.units:
-        options = {"Below ground": True, "Above ground": False}
-        raise Ambiguous("The depths are negative. Is the water below ground, or above it?", "negate", options)
-
-
-def best_sources(
-    cells: Cells, measures: list[Measure], sites: np.ndarray, has_value: np.ndarray
-) -> np.ndarray:
-    """Which cells to keep where a site has one thing twice: the best ranked that is not much the rarer."""
-    families = ["level" if m.kind in LEVEL_KINDS else m.variable for m in measures]
-    sources = [
-        (family, m.rank, m.kind, "" if m.site else m.source)
-        for family, m in zip(families, measures, strict=True)
-    ]
-    ranked = sorted({source for source in sources if source[0]})
-    if len(ranked) == len({source[0] for source in ranked}):
-        return has_value
-    place = {source: number for number, source in enumerate(ranked)}
-    source = np.array([place.get(source, 0) for source in sources])[cells.measure]
-    counts = pd.DataFrame({"site": sites, "source": source})[has_value].value_counts().reset_index()
-    counts["family"] = [ranked[number][0] for number in counts["source"]]
-    enough = counts[counts["count"] * 2 >= counts.groupby(["site", "family"])["count"].transform("max")]
-    best = enough.sort_values("source").drop_duplicates(["site", "family"])
-    return has_value & np.isin(sites * len(ranked) + source, best["site"] * len(ranked) + best["source"])
-
-
-def row_flags(context: Context, roles: list[str]) -> np.ndarray:
-    """The place in FLAGS of what the remarks on each row say, with 0 for nothing."""
-    block, names = context.block, list(FLAGS)
-    flags = np.zeros(len(block.rows), np.int8)
-    for column in (column for column, role in enumerate(roles) if role == "status"):
-        places, words = block.sheet.distinct(block.codes[:, column])
-        if context.is_own:
-            found = [word if word in FLAGS else "suspect" for word in words.to_pylist()]
-        else:
-            found = [remark_in(context.agency.plain(word)) for word in words.to_pylist()]
-        flags = np.where(flags, flags, np.array([names.index(flag) for flag in found], np.int8)[places])
-    return flags
-
-
-def with_mean_temperature(readings: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    """Minimum and maximum temperatures replaced by their mean, wherever no mean is given."""
-    extreme = readings["variable"].isin(EXTREMES)
-    if not extreme.any():
-        return readings
-    keys = ["site", "date"]
-    both = readings[extreme].pivot_table("value", keys, "variable", observed=True)
-    if both.shape[1] == 1:
-        return readings.assign(
-            variable=readings["variable"].cat.rename_categories({e: f"{e}_temperature" for e in EXTREMES})
-        )
-    mean = both.mean(axis=1, skipna=False).dropna().round(9)
-    given = pd.MultiIndex.from_frame(readings.loc[readings["variable"] == "temp_c", keys])
-    added = mean[~mean.index.isin(given)].rename("value").reset_index().assign(variable="temp_c", flag="")
-    if len(added):
-        notes.append("Where no mean temperature is given, it is halfway between the minimum and the maximum.")
-    return pd.concat([readings[~extreme], added]).astype({"variable": "category", "flag": "category"})
+    depth = cells.where([measure.kind == "depth" and measure.sign == 1 for measure in measures])
+    with_negatives = np.zeros(cells.sites.max() + 1, bool)
+    with_negatives[cells.sites[depth & (values < 0)]] = True
+    if not with_negatives.any():
+        return
+    at = np.flatnonzero(depth & with_negatives[cells.sites] & ~np.isnan(values))
+    series = grouped(cells.sites[at], cells.measure[at])
+    rows = pd.DataFrame({"series": series, "date": cells.dates[at], "value": values[at]})
+    first = rows.sort_values(["date", "value"]).groupby("series").head(FIRST_READINGS).groupby("series")
+    start, count = first["value"].median().to_numpy(), first.size().to_numpy()
+    sites = np.count_nonzero(np.bincount(cells.sites[depth]))
+    agency = context.agency
+    if agency.negative:
+        turned = ((start < 0) & ((count > 2) | (len(start) >= sites)))[series]
+        size = -start[series]
+        turned &= ~(
+            (values[at] > np.maximum(size / 2, ARTESIAN_M)) & (values[at] < size * 2)
+        )  # written right
+        values[at[turned]] = 0.0 - values[at[turned]]
+        note = f"Negative depths are taken as below ground, as in telemetry from {agency.name}."
+        context.notes.extend([note] if turned.any() else [])
+    elif np.sum(start < -ARTESIAN_M) * 2 > sites and agency.negative is None:
+        question = "The depths are negative. Is the water below ground, or above it?"
+        raise Ambiguous(question, "negate", {"Below ground": True, "Above ground": False})

@@ -74,7 +74,7 @@ class Agency:
     level: str = ""
     units: list[str] = field(default_factory=list)
     day_first: bool | None = None
-    negative: bool = False
+    negative: bool | None = None
     site: str = ""
     trace: float | None = None
 

@@ -1,0 +1,106 @@
+"""The account of a block: what each column was read as, and what became of each row."""
+
+from collections import Counter
+from enum import IntEnum
+
+import numpy as np
+
+from gwcore.errors import InputError
+from gwcore.io.flags import FLAGS
+from gwcore.io.table import KEPT, ColumnUse
+from gwcore.io.tables.cells import Cells
+from gwcore.io.tables.context import Context
+from gwcore.io.tables.measures import Measure
+from gwcore.io.tables.periods import Timing
+from gwcore.io.tables.sheet import Cell
+from gwcore.io.tables.vocabulary import remark_in
+
+FEW = 5
+"""More cells than this that cannot be read, and more than those that can, refuse the file."""
+LONGEST_EXAMPLE = 60
+_UNUSED_ROLES = ("value", "text", "id", "site", "name", "place", "region")
+
+
+class Fate(IntEnum):
+    """What became of a row."""
+
+    NOTE = 0
+    EMPTY = 1
+    OTHER = 2
+    DRY = 3
+    WORDED = 4
+    UNDATED = 5
+    USED = 6
+
+
+FATES = {
+    Fate.NOTE: "titles, headings, notes and totals",
+    Fate.EMPTY: "no value",
+    Fate.OTHER: "another datum or parameter",
+    Fate.DRY: "the well was dry",
+    Fate.WORDED: "the value is no number",
+    Fate.UNDATED: "no readable date",
+    Fate.USED: KEPT,
+}
+
+
+def column_uses(context: Context, roles: list[str], keys: list[int], listed: set[int]) -> list[ColumnUse]:
+    """The role of each column that holds anything, but for those that are `listed` as measures."""
+    block, uses = context.block, []
+    for column, (name, role) in enumerate(zip(block.names, roles, strict=True)):
+        if column in keys and role not in ("district", "parameter", "tube"):
+            role = "site"
+        elif role in _UNUSED_ROLES:
+            role = "ignore"
+        if column not in listed and (example := block.example(column)):
+            uses.append(ColumnUse(name, role, "", example[:LONGEST_EXAMPLE]))
+    return uses
+
+
+def measure_uses(measures: list[Measure], used: np.ndarray) -> list[ColumnUse]:
+    """Each measure as a column. Dated columns, and a long table's parameters, go by what they hold."""
+    uses = {m.title: ColumnUse(m.title, "ignore", "", m.example[:LONGEST_EXAMPLE]) for m in measures}
+    for measure in (measure for measure, is_used in zip(measures, used, strict=True) if is_used):
+        uses[measure.title] = ColumnUse(
+            measure.title, measure.unit_kind, measure.unit, uses[measure.title].example
+        )
+    return list(uses.values())
+
+
+def row_fates(
+    context: Context,
+    timing: Timing,
+    cells: Cells,
+    flags: np.ndarray,
+    worded: np.ndarray,
+    kept: np.ndarray,
+    other: np.ndarray,
+) -> Counter[str]:
+    """What became of each row, given which cells were `worded`, `kept`, or of an `other` measure."""
+    block, sheet = context.block, context.block.sheet
+    fates = np.full(len(block.rows), Fate.EMPTY, np.int8)
+    fates[cells.rows[other]] = Fate.OTHER
+    fates[flags == list(FLAGS).index("dry")] = Fate.DRY
+    undated = np.flatnonzero(np.isnat(timing.stamps))
+    numbers = (sheet.looks[np.ix_(block.rows[undated], timing.columns)] == Cell.NUMBER).any(axis=1)
+    fates[undated] = np.where(numbers, Fate.UNDATED, Fate.NOTE)
+    places, words = sheet.distinct(cells.codes[worded])
+    dry = np.array([remark_in(word) == "dry" for word in words.to_pylist()], bool)[places]
+    fates[cells.rows[worded]] = np.where(dry, Fate.DRY, Fate.WORDED)
+    fates[cells.rows[kept]] = Fate.USED
+    if len(lost := undated[numbers]):
+        example = ", ".join(filter(None, sheet.row(block.rows[lost[0]])))
+        _report(context, "rows with no readable date", lost, np.sum(fates == Fate.USED), example)
+    if len(strange := worded[~dry]):
+        example = sheet.word(cells.codes[strange[cells.rows[strange].argmin()]])
+        _report(context, "values that are no number", cells.rows[strange], np.sum(kept), example)
+    return Counter({FATES[Fate(fate)]: count for fate, count in enumerate(np.bincount(fates).tolist())})
+
+
+def _report(context: Context, what: str, rows: np.ndarray, kept: int, example: str) -> None:
+    first = f"the first on {context.block.sheet.place(context.block.rows[rows.min()])}"
+    if len(rows) > max(kept, FEW):
+        raise InputError(
+            f"There are {len(rows):,} {what}, {first}: '{example[:LONGEST_EXAMPLE]}'. Correct or remove them."
+        )
+    context.notes.append(f"Skipped {what}: {len(rows):,}, {first} ('{example[:LONGEST_EXAMPLE]}').")
