@@ -1,1 +1,38 @@
-"""Groundwater forecasts, outlooks and district maps."""
+"""Groundwater forecasts, outlooks and district maps.
+
+The names below are the Python API. Each is imported on first use, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "open_files": "loading",
+    "Choices": "io.table",
+    "Study": "study",
+    "load": "studyfile",
+    "save": "studyfile",
+    "Settings": "wells.settings",
+    "Evolution": "gp.settings",
+    "model_well": "wells.job",
+    "Scenario": "wells.scenario",
+    "what_if": "wells.whatif",
+    "DistrictSettings": "districts.settings",
+    "measure": "districts.measures",
+    "briefing": "report.briefing",
+    "Contents": "report.briefing",
+    "all_tables": "report.tables",
+    "InputError": "errors",
+    "DEMO": "paths",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'gwcore' has no attribute '{name}'")
+    return getattr(import_module(f"gwcore.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -55,11 +55,11 @@ def command(
 
     Run again with the same --out, an interrupted run carries on where it stopped.
     """
-    study = open_files(*files)
+    study, given = open_files(*files), ", ".join(map(str, files))
     for table in study.tables:
         note(*(f"{table.name}: {assumed}" for assumed in table.notes))
     if not study.network.wells:
-        raise InputError(f"No water levels in {', '.join(map(str, files))}. Add a file of depths or heads.")
+        raise InputError(f"No water levels in {given}. Add a file of depths or heads.")
     study = replace(
         study, settings={well: _settings(study.settings_for(well), **asked) for well in study.network.wells}
     )
@@ -67,7 +67,7 @@ def command(
 
     reasons = [f"{well}: {failure.reason}" for well, failure in sorted(study.failures.items())]
     if not study.results:
-        raise CannotModel("\n".join(["No well could be modelled.", *reasons[:REASONS_SHOWN]]))
+        raise CannotModel("\n".join([f"No well in {given} could be modelled.", *reasons[:REASONS_SHOWN]]))
     write_files(out, csv_files(well_tables(study)))
     if save:
         studyfile.save(study, save)

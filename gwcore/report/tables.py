@@ -45,6 +45,10 @@ def _labelled(study: Study, table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(data="synthetic") if study.synthetic else table
 
 
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    return table.round(dict.fromkeys(table.select_dtypes(float), DECIMALS))
+
+
 def csv_files(tables: dict[str, pd.DataFrame]) -> dict[str, str]:
     """Each table as CSV, by file name."""
     return {f"{name}.csv": to_csv(table, DECIMALS) for name, table in tables.items()}
@@ -71,7 +75,7 @@ def geojson_files(study: Study, method: Method = "default") -> dict[str, str]:
 
 
 def _geojson(layer: pd.DataFrame) -> str:
-    features = layer.round(DECIMALS).to_geo_dict(drop_id=True)
+    features = _rounded(layer).to_geo_dict(drop_id=True)
     return json.dumps(features, ensure_ascii=False, default=lambda date: f"{date:%Y-%m-%d}")
 
 
@@ -98,7 +102,7 @@ def workbook(tables: dict[str, pd.DataFrame]) -> bytes:
                 sheet.set_column(0, table.shape[1], 18)
                 sheet.write_row(0, 0, table.columns, bold)
                 rows = table.iloc[start : start + SHEET_ROWS]
-                cells = rows.round({name: DECIMALS for name in rows.select_dtypes(float)}).astype(object)
+                cells = _rounded(rows).astype(object)
                 for number, row in enumerate(cells.where(rows.notna(), None).to_numpy().tolist(), 1):
                     sheet.write_row(number, 0, row)
     return buffer.getvalue()

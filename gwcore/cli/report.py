@@ -1,0 +1,44 @@
+"""`gwcore report`: a saved study's briefing, tables and GIS layers."""
+
+from pathlib import Path
+
+import click
+
+from gwcore import studyfile
+from gwcore.cli.output import note, write_files
+from gwcore.errors import InputError
+from gwcore.report import tables
+from gwcore.report.briefing import Contents, briefing
+
+
+@click.command("report")
+@click.argument("study_file", metavar="STUDY", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option(
+    "--out", required=True, type=click.Path(file_okay=False, path_type=Path), help="Folder for the files."
+)
+@click.option(
+    "--well", "wells", multiple=True, metavar="NAME", help="Show this well's outlook. Default: the worst."
+)
+@click.option(
+    "--rain-change",
+    type=click.IntRange(-50, 50),
+    default=-20,
+    show_default=True,
+    help="The what-if, in percent.",
+)
+def command(study_file: Path, out: Path, wells: tuple[str, ...], rain_change: int) -> None:
+    """Write a study's briefing, workbook, CSV tables and GeoJSON layers, from its stored results."""
+    study = studyfile.load(study_file)
+    if not study.network.wells:
+        raise InputError(
+            f"{study_file.name} has no wells, so there is nothing to report. Add water levels to it."
+        )
+    results = tables.all_tables(study)
+    files: dict[str, str | bytes] = {
+        "briefing.html": briefing(study, Contents(wells or None, rain_change / 100)),
+        "results.xlsx": tables.workbook(results),
+        **tables.csv_files(results),
+        **tables.geojson_files(study),
+    }
+    write_files(out, files)
+    note(f"Wrote {', '.join(files)} into {out}.")

@@ -1,0 +1,140 @@
+"""The briefing: one HTML file in plain language, which needs no internet and prints on A4."""
+
+import base64
+import datetime
+from dataclasses import dataclass, replace
+
+import pandas as pd
+import plotly.io
+from plotly.offline import get_plotlyjs
+
+from gwcore.charts.maps_layer import Look, layer_of, outlines_of
+from gwcore.charts.maps_png import map_png
+from gwcore.charts.network import STATUS_COLOURS
+from gwcore.charts.outlook import fan_chart
+from gwcore.charts.style import mark_synthetic
+from gwcore.districts import findings
+from gwcore.districts.settings import Method
+from gwcore.io.table import Table
+from gwcore.network import name_of
+from gwcore.report import summary
+from gwcore.report.templates import render
+from gwcore.study import Study
+from gwcore.wells.batch import attempt
+from gwcore.wells.checks import lead_verdict, verdict
+from gwcore.wells.critical import crossing_sentence
+from gwcore.wells.result import Failure
+from gwcore.wells.scenario import Scenario
+from gwcore.wells.whatif import what_if
+
+WELLS_SHOWN = 3
+WELLS_LISTED = 10
+CHART_SIZE = {"width": 670, "height": 235}
+"""Pixels, which fill the width of an A4 page."""
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a briefing shows.
+
+    `wells` get an outlook each; None is `wells_of_concern`. `rain_change` is the what-if, as a share,
+    for the districts and for wells that have no scenario of their own. `date` is the map's round;
+    None is the latest.
+    """
+
+    wells: tuple[str, ...] | None = None
+    rain_change: float = -0.2
+    date: pd.Timestamp | None = None
+    method: Method = "default"
+
+
+def wells_of_concern(study: Study) -> tuple[str, ...]:
+    """The worst wells, and any others that have been given a what-if or a critical level."""
+    asked = {well for well, its in study.scenarios.items() if its.changed or its.critical is not None}
+    return tuple(well for rank, well in enumerate(study.status.index) if rank < WELLS_SHOWN or well in asked)
+
+
+def with_outlooks(study: Study, wells: tuple[str, ...]) -> Study:
+    """The study with each of these wells modelled, or known not to be."""
+    lacking = [well for well in wells if well not in study.results and well not in study.failures]
+    outcomes = [attempt(study.network.well(well), study.settings_for(well)) for well in lacking]
+    return study.with_outcomes(outcomes) if outcomes else study
+
+
+def briefing(study: Study, contents: Contents | None = None) -> str:
+    """The briefing's HTML. A shown well that has no model yet is modelled for it."""
+    contents = contents or Contents()
+    wells = wells_of_concern(study) if contents.wells is None else contents.wells
+    study = with_outlooks(study, wells)
+    table = summary.well_table(study)
+    return render(
+        "briefing.html",
+        study=study,
+        today=datetime.date.today(),
+        headline=summary.status_finding(table) if len(table) else "",
+        counts=table["status"].value_counts(),
+        colours=STATUS_COLOURS,
+        facts=[summary.trend_finding(table), summary.outlook_finding(table)],
+        skill=summary.skill_finding(table),
+        listed=table.head(WELLS_LISTED)
+        .astype(object)
+        .where(table.notna(), None)
+        .reset_index()
+        .to_dict("records"),
+        districts=_districts(study, contents),
+        wells=[_well(study, well, contents.rain_change, number) for number, well in enumerate(wells)],
+        sources=[_source(source) for source in study.tables],
+        plotly_js=get_plotlyjs() if wells else "",
+    )
+
+
+def _districts(study: Study, contents: Contents) -> dict[str, object] | None:
+    result, method = study.districts, contents.method
+    if result is None or study.boundaries is None:
+        return None
+    layer = layer_of(result, method=method)
+    date = contents.date or max(layer.rounds.values())
+    png = map_png(outlines_of(study.boundaries), layer, date, Look(study.synthetic, bare=True))
+    return {
+        "title": f"{layer.title}: {layer.when(date)}",
+        "png": base64.b64encode(png).decode(),
+        "finding": findings.map_finding(layer.table, layer.key, date),
+        "what_if": contents.rain_change
+        and findings.what_if_finding(result, method, date, 1 + contents.rain_change),
+        "trust": [findings.trust_finding(result, method, test) for test in ("districts", "years")],
+        "notes": result.notes,
+    }
+
+
+def _well(study: Study, name: str, rain_change: float, number: int) -> dict[str, object]:
+    outcome = study.results.get(name) or study.failures[name]
+    about = {"name": name, "status": study.status.at[name, "status"]}
+    if isinstance(outcome, Failure):
+        return about | {"chart": None, "sentences": [f"There is no outlook. {outcome.reason}"], "trust": []}
+    well, scenario = study.network.well(name), study.scenarios.get(name, Scenario())
+    if not scenario.changed and "rain_mm" in well.drivers:
+        scenario = replace(scenario, changes={"rain_mm": rain_change})
+    answer = what_if(well, outcome, scenario)
+    unchanged = what_if(well, outcome, Scenario(months=scenario.months))
+    figure = fan_chart(answer).update_layout(CHART_SIZE, template="plotly_white", font_size=11)
+    chart = plotly.io.to_html(
+        mark_synthetic(figure) if study.synthetic else figure,
+        config={"staticPlot": True},
+        include_plotlyjs=False,
+        full_html=False,
+        div_id=f"outlook-{number}",
+    )
+    sentences = [unchanged.sentence, answer.sentence * scenario.changed, crossing_sentence(answer)]
+    trust = dict.fromkeys([verdict(outcome), lead_verdict(outcome), *answer.cautions])
+    return about | {"chart": chart, "sentences": sentences, "trust": list(trust)}
+
+
+def _source(table: Table) -> dict[str, object]:
+    readings = table.readings
+    return {
+        "name": table.name,
+        "holds": ", ".join(name_of(variable) for variable in readings["variable"].unique()) or "coordinates",
+        "sites": len(table.sites),
+        "span": f"{readings['date'].min():%b %Y} – {readings['date'].max():%b %Y}" if len(readings) else "",
+        "notes": table.notes,
+    }

@@ -1,0 +1,84 @@
+import io
+import json
+from dataclasses import replace
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from gwcore import studyfile
+from gwcore.paths import DEMO
+from gwcore.report import summary, tables
+from gwcore.report.briefing import Contents, briefing
+from gwcore.wells.scenario import Scenario
+from tests.samples import AWKWARD_NAMES, study_of, wells_table
+
+
+@pytest.fixture(scope="module")
+def awkward():
+    return study_of(wells_table(AWKWARD_NAMES)).with_models()
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return studyfile.load(DEMO)
+
+
+def test_names_stay_text_in_the_workbook(awkward):
+    book = openpyxl.load_workbook(io.BytesIO(tables.workbook(tables.all_tables(awkward))))
+    assert {cell.value for cell in book["wells"]["A"][1:]} == set(AWKWARD_NAMES)
+    assert not [cell for sheet in book for row in sheet for cell in row if cell.data_type == "f"]
+    assert book["outlook"]["C2"].value == pytest.approx(
+        tables.all_tables(awkward)["outlook"].predicted[0], abs=1e-5
+    )
+
+
+def test_a_long_table_continues_on_another_sheet(monkeypatch):
+    monkeypatch.setattr(tables, "SHEET_ROWS", 2)
+    sheets = pd.read_excel(
+        io.BytesIO(tables.workbook({"t": pd.DataFrame({"x": [1, 2, 3]})})), None, engine="calamine"
+    )
+    assert {name: list(sheet.x) for name, sheet in sheets.items()} == {"t": [1, 2], "t 2": [3]}
+
+
+def test_names_stay_text_in_csv_and_geojson(awkward):
+    assert "\n'=1+1," in tables.csv_files(tables.all_tables(awkward))["wells.csv"]
+    features = json.loads(tables.geojson_files(awkward)["wells.geojson"])["features"]
+    assert {feature["properties"]["well"] for feature in features} == set(AWKWARD_NAMES)
+
+
+def test_every_export_of_the_demo_says_that_it_is_synthetic(demo, awkward):
+    texts = tables.csv_files(tables.all_tables(demo)) | tables.geojson_files(demo)
+    assert len(texts) == 9
+    assert all("synthetic" in text for text in texts.values())
+    assert "A simulator made these readings" in briefing(demo)
+    assert "Synthetic" not in briefing(awkward)
+
+
+def test_the_briefing_shows_the_chosen_what_if(demo):
+    study = demo.with_scenario("Haridwar 02", Scenario({"pumping_m3": 0.3}, critical=30))
+    html = briefing(study, Contents(rain_change=-0.35))
+    assert "30% more pumping" in html
+    assert "35% less rain" in html
+    assert "critical level" in html
+
+
+def test_the_briefing_gives_the_reason_for_a_missing_outlook():
+    study = study_of(wells_table(["a"]).head(5))
+    assert "There is no outlook" in briefing(replace(study, name="Short"))
+
+
+def test_the_headline_counts_only_wells_with_a_status():
+    status = ["Much below normal", "Below normal", "Normal", *["Normal"] * 3, "No recent reading"]
+    table = pd.DataFrame(
+        {
+            "status": status,
+            "district": list("AAABBBB"),
+            "percentile": [3, 20, 40, 50, 50, 60, None],
+            "last_read": pd.Timestamp("2020-05-01"),
+        }
+    )
+    assert summary.status_finding(table) == (
+        "In May 2020, 2 of 6 wells with a status were below normal for the time of year. "
+        "It is worst in A: 2 of 3 wells."
+    )
