@@ -56,7 +56,7 @@ if kind != "text":
 TIME_A_CLICK = """async (at) => {
     const frame = document.querySelector("iframe")?.contentDocument;
     const shown = () => frame
-        ? [...frame.querySelectorAll("path.leaflet-interactive")].map((path) => path.getAttribute("fill")).join()
+        ? [...frame.querySelectorAll("path.leaflet-interactive")].map((p) => p.getAttribute("fill")).join()
         : document.querySelector("h5").textContent;
     const before = shown(), start = performance.now();
     document.querySelectorAll('[data-testid="stRadio"] input')[at].click();
@@ -101,9 +101,7 @@ def main():
         folder = Path(name)
         (folder / "bare.py").write_text(BARE_PAGE)
         studyfile.save(large_study(), folder / "large.gwstudy")
-        print(
-            f"{'median ms':16}{'Map page':>10}{'same map':>10}{'ratio':>7}{'stock folium':>14}{'text only':>11}"
-        )
+        print(f"{'median ms':16}  Map page  same map  ratio  stock folium  text only")
         for label, path in {"13 districts": DEMO, "700 districts": folder / "large.gwstudy"}.items():
             env = {OPEN_VARIABLE: str(path), SAVE_VARIABLE: str(folder / "saved")}
             with serving(env=env) as (url, _):

@@ -1,11 +1,8 @@
 """How groundwater stands in each district, and how sure that is."""
 
-import streamlit as st
-
-from gwcore.districts.findings import trust_finding
 from gwcore.districts.settings import METHOD_NAMES, METHODS
-from gwcore.ui import map_district, map_settings, map_state, map_view
-from gwcore.ui.widgets import heading, plain, with_districts
+from gwcore.ui import map_district, map_notes, map_settings, map_state, map_view
+from gwcore.ui.widgets import heading, with_districts
 
 VIEWS = ("One map", "Side by side")
 
@@ -31,6 +28,5 @@ if view == VIEWS[0]:
 else:
     map_view.side_by_side()
 
-result = map_state.result()
-st.caption(plain(" ".join([trust_finding(result, method), *result.notes])))
+map_notes.notes(method)
 map_district.district_section()

@@ -20,10 +20,10 @@ function drawDistricts(map, { tiles }) {
   Object.assign(districts, { map, layers: fills.getLayers(), textures: textures.getLayers() });
   Object.assign(districts, { hovered: marked(), chosen: marked(), labels: marked() });
   districts.layers.forEach((layer, at) => {
-    layer.bindTooltip(() => tooltip(at), { sticky: true, opacity: 1, offset: [10, 0] });
-    layer.on({ mouseover: () => hover(at), mouseout: () => hover(null), click: () => choose(at) });
+    layer.on("mouseover mousemove", (event) => hover(at, event.originalEvent));
+    layer.on({ mouseout: () => hover(null), click: () => choose(at) });
   });
-  for (const [name, place] of Object.entries({ heading: "", legend: "beneath", panel: "beside" })) {
+  for (const [name, place] of Object.entries({ heading: "", tip: "leaflet-tooltip", legend: "beneath", panel: "beside" })) {
     districts.parts[name] = frame.appendChild(element("div", `${name} ${place}`));
     L.DomEvent.disableClickPropagation(districts.parts[name]).disableScrollPropagation(districts.parts[name]);
   }
@@ -33,6 +33,7 @@ function drawDistricts(map, { tiles }) {
   districts.rows = OUTLINES.map((_, at) => rankRow(at));
   frame.insertAdjacentHTML("beforeend", TEXTURES);
   map.on("moveend", label);
+  document.documentElement.addEventListener("mouseleave", () => hover(null));
   const room = new ResizeObserver(() => map.fire("refit"));
   room.observe(districts.parts.panel);
   room.observe(districts.parts.legend);
@@ -64,18 +65,18 @@ function paintDistricts(_, view) {
     layer.getElement()?.setAttribute("fill", view.colour[at]);
     if (before?.basis[at] !== view.basis[at])
       districts.textures[at].setStyle({ fillColor: textureOf(view.basis[at]), fillOpacity: 1 });
-    if (layer.isTooltipOpen()) layer.getTooltip().update();
   });
   const caveat = element("div", "faint caveat", view.caveat);
-  districts.parts.heading.replaceChildren(element("b", "", view.when), element("span", "faint", ` ${view.season}`), caveat);
+  districts.parts.heading.replaceChildren(element("b", "", view.when), element("span", "faint", ` ${view.aside}`), caveat);
   districts.parts.heading.classList.toggle("what-if", view.whatIf);
   legend(view);
   rank(view);
   districts.parts.history.replaceChildren(...(view.history ? history(view) : []));
   choose(view.selected);
-  const dot = { radius: 2.5, className: "well", interactive: false };
+  const dot = { radius: 2, className: "well", interactive: false };
   view.wells.forEach((place) => districts.chosen.addLayer(L.circleMarker(place, dot)));
   if (before && before.selected !== view.selected) reveal(districts.rows[view.selected]);
+  if (districts.pointer) tooltip(...districts.pointer);
   label();
 }
 
@@ -87,8 +88,14 @@ function outline(group, at, className) {
   districts.rows[at].classList.add(className);
 }
 
-const hover = (at) => outline(districts.hovered, at, "hovered");
 const choose = (at) => outline(districts.chosen, at, "chosen");
+
+function hover(at, event) {
+  if (at !== districts.pointer?.[0]) outline(districts.hovered, at, "hovered");
+  districts.pointer = at === null || !districts.view ? null : [at, event];
+  districts.parts.tip.classList.toggle("shown", districts.pointer !== null);
+  if (districts.pointer) tooltip(at, event);
+}
 
 // Scrolls the list alone: scrollIntoView would move the page around the map too.
 function reveal(row) {
@@ -97,11 +104,17 @@ function reveal(row) {
   if (top < 0 || top > list.clientHeight - row?.offsetHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
 }
 
-function tooltip(at) {
-  const view = districts.view;
+// Beside the pointer, and always whole: Leaflet's own would slide under the panel or off the frame.
+function tooltip(at, event) {
+  const { map, view, parts } = districts;
   const value = view.value[at] === null ? "No data" : `${view.text[at]} ${view.unit}`;
   const lines = view.details[at].map((line) => element("div", "faint", line));
-  return element("div", "", element("b", "", nameOf(at)), element("div", "figure", value), ...lines);
+  parts.tip.replaceChildren(element("b", "", nameOf(at)), element("div", "figure", value), ...lines);
+  const GAP = 14, { offsetWidth: width, offsetHeight: height } = parts.tip;
+  const pointer = map.mouseEventToContainerPoint(event), edge = map.getSize().x - parts.panel.offsetWidth;
+  const left = pointer.x + GAP + width < edge ? pointer.x + GAP : Math.min(pointer.x, edge) - GAP - width;
+  const top = Math.min(pointer.y - height / 2, map.getSize().y - height - 4);
+  parts.tip.style.cssText = `left:${Math.max(left, 4)}px;top:${Math.max(top, 4)}px`;
 }
 
 function legend(view) {
@@ -112,7 +125,7 @@ function legend(view) {
   const scale = element("div", "scale", low, element("div", "", ramp, ticks), high);
   const entry = (colour, basis, words) => element("span", "", swatch(colour, basis), words);
   const key = view.key.map(([basis, words]) => entry(view.stops[2], basis, words));
-  key.push(entry(view.noData, "", "No data"), view.footnote);
+  key.push(entry(view.noData, "", "No data"));
   districts.parts.legend.replaceChildren(element("b", "", view.title), scale, element("div", "key", ...key));
 }
 
@@ -120,7 +133,7 @@ function rankRow(at) {
   const plot = element("span", "plot", element("i", "bar"), element("i", "band"));
   const cells = [element("span", "faint"), element("span", "name", nameOf(at)), plot, element("span", "")];
   const row = element("button", "row", ...cells);
-  row.onmouseenter = () => hover(at);
+  row.onmouseenter = (event) => hover(at, event);
   row.onmouseleave = () => hover(null);
   // The page hears only of a click that differs from the last, hence its time.
   const [lat, lng] = OUTLINES[at].properties.centre;
@@ -129,8 +142,7 @@ function rankRow(at) {
 }
 
 function rank(view) {
-  const known = view.value.filter((value) => value !== null).map(Math.abs);
-  const reach = Math.max(view.span[1], ...known);
+  const reach = Math.max(view.span[1], ...[...view.value, ...view.lower, ...view.upper].map(Math.abs));
   const least = view.span[0] < 0 ? -reach : 0;
   const across = (value) => 100 * Math.min(Math.max((value - least) / (reach - least), 0), 1);
   const stretch = (from, to) => `left:${across(from)}%;right:${100 - across(to)}%;`;
@@ -142,7 +154,6 @@ function rank(view) {
     number.textContent = place + 1;
     text.textContent = view.text[at];
     row.dataset.basis = view.basis[at];
-    row.title = [nameOf(at), ...view.details[at]].join("\n");
     plot.firstChild.style.cssText = `${stretch(Math.min(value, 0), Math.max(value, 0))}--fill:${view.colour[at]}`;
     plot.lastChild.style.cssText = view.lower[at] === null ? "display:none" : stretch(view.lower[at], view.upper[at]);
   });
@@ -163,8 +174,8 @@ function history(view) {
   const chart = element("div", "");
   chart.innerHTML = `<svg viewBox="0 0 ${value.length} 1" preserveAspectRatio="none">${marks.join("")}
     <path d="M0 ${top / height}H${value.length}" class="zero"/><path d="M${at + 0.5} 0V1" class="now"/></svg>`;
-  const title = element("div", "ends", element("b", "name", nameOf(view.selected)), element("span", "faint", "more below ↓"));
-  return [title, chart, element("div", "ends faint", ...years.map((year) => element("span", "", year)))];
+  const title = element("div", "ends", element("b", "name", nameOf(view.selected)), element("span", "faint", view.wells.length ? "● its wells on the map" : ""));
+  return [title, chart, element("div", "ends faint", ...[years[0], "more below ↓", years[1]].map((words) => element("span", "", words)))];
 }
 
 // Names and values go on the districts that have room for them, nudged up or down to miss each other.
@@ -172,16 +183,17 @@ function label() {
   const { map, view, labels, layers } = districts;
   if (!view) return;
   labels.clearLayers();
-  const LETTER = 5.6, LINE = 12, taken = [];
+  const LETTER = 6.1, LINE = 12, FEW = 45, taken = [];
+  const spare = layers.length > FEW ? 2 : 1; // on a crowded map, a label must sit well inside its district
   const frame = L.bounds([0, 0], map.getSize());
   for (const at of layers.keys()) {
     const box = layers[at].getBounds();
     const size = map.project(box.getSouthEast()).subtract(map.project(box.getNorthWest()));
-    if (Math.min(size.x, size.y) < 2.6 * LINE) continue;
+    if (Math.min(size.x, size.y) < 2.4 * LINE * spare) continue;
     const name = nameOf(at).length * LETTER > 0.6 * size.x ? nameOf(at).replace(/(?<=.{5}) (?=\S+$)/, "\n") : nameOf(at);
     const lines = name.split("\n");
     const half = L.point(Math.max(5, ...lines.map((line) => line.length)) * LETTER, (lines.length + 1) * LINE).divideBy(2);
-    if (size.x < 1.3 * half.x) continue;
+    if (size.x < 1.3 * half.x * spare) continue;
     const centre = map.latLngToContainerPoint(OUTLINES[at].properties.centre);
     if (!frame.contains(centre)) continue;
     const nudge = Math.min(1.4 * LINE, size.y / 5);

@@ -7,6 +7,7 @@ import hashlib
 import json
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import folium
 import pandas as pd
@@ -61,23 +62,22 @@ def paint(
     """One round's colours, tooltips, legend and ranking. `wells` (lat, lon) are drawn as dots."""
     rows = layer.on(date, outlines.names)
     view = {
-        "title": f"{layer.title} ({layer.unit})",
+        "title": layer.label,
         "when": layer.when(date),
-        "season": layer.season(date),
+        "aside": layer.season(date) if layer.measure.dated else "* a clear trend",
         "whatIf": layer.rain_factor != 1,
         "caveat": layer.caveat + (" · synthetic data" if synthetic else ""),
         "span": layer.span,
         "stops": layer.stops,
-        "ticks": list(layer.ticks.values()),
+        "ticks": layer.ticks,
         "ends": layer.ends,
         "key": [[basis, words] for basis, words in BASIS_WORDS.items()],
         "noData": NO_DATA,
-        "footnote": "* clear trend" if "significant" in rows else "",
         "unit": layer.unit,
         "order": ranked(layer, rows).tolist(),
         **{column: rows[column].tolist() for column in ("colour", "text", "basis")},
         **{column: _numbers(rows[column]) for column in ("value", "lower", "upper")},
-        "details": _details(layer, rows),
+        "details": [_details(layer, row) for row in rows.itertuples()],
         "selected": outlines.names.index(selected) if selected in outlines.names else None,
         "history": _history(layer, selected, date),
         "wells": [] if wells is None else wells[["lat", "lon"]].dropna().round(4).to_numpy().tolist(),
@@ -91,28 +91,22 @@ def _numbers(values: pd.Series) -> list[float | None]:
     return [value if math.isfinite(value) else None for value in values.to_numpy(float).round(3).tolist()]
 
 
-def _details(layer: Layer, rows: pd.DataFrame) -> list[list[str]]:
-    """The lines of each tooltip below its value."""
-    details = []
-    for row in rows.itertuples():
-        lines = []
-        if math.isfinite(row.lower):
-            lines.append(f"90% band: {layer.number(row.lower)} to {layer.number(row.upper)} {layer.unit}")
-        if row.basis == "measured":
-            count = f"{row.wells:.0f} well{'s' * int(row.wells != 1)}"
-            lines.append(f"Measured at {'' if layer.measure.dated else 'up to '}{count}")
-        elif row.basis:
-            lines.append(
-                BASIS_WORDS[row.basis]
-                if layer.measure.dated or row.basis == "inferred"
-                else "Mostly modelled"
-            )
-        if row.basis and not layer.measure.dated:
-            lines.append("A clear trend" if row.significant else "No clear trend")
-        elif row.basis not in ("", "measured") and row.grace in _GRACE_WORDS:
-            lines.append(_GRACE_WORDS[row.grace])
-        details.append(lines)
-    return details
+def _details(layer: Layer, row: Any) -> list[str]:
+    """The lines of a tooltip below its value."""
+    if not row.basis:
+        return []
+    band = f"90% band: {layer.number(row.lower)} to {layer.number(row.upper)} {layer.unit}"
+    lines = [band] if math.isfinite(row.lower) else []
+    wells = f"{row.wells:.0f} well{'' if row.wells == 1 else 's'}"
+    if not layer.measure.dated:
+        bases = {"measured": f"Measured at up to {wells}", "modelled": f"Mostly modelled; up to {wells} read"}
+        clear = "A clear trend" if row.significant else "No clear trend"
+        return [*lines, bases.get(row.basis, BASIS_WORDS[row.basis]), clear]
+    if row.basis == "measured":
+        lines.append(f"Measured at {wells}")
+    else:
+        lines += filter(None, (BASIS_WORDS[row.basis], _GRACE_WORDS.get(row.grace)))
+    return lines if layer.rain_factor == 1 else [*lines, "Then moved by the what-if"]
 
 
 def _history(layer: Layer, district: str | None, date: pd.Timestamp) -> dict[str, object] | None:

@@ -37,6 +37,10 @@ class Look:
     bare: bool = False
 
     @property
+    def paper(self) -> str:
+        return "#10161d" if self.dark else "#ffffff"
+
+    @property
     def ink(self) -> str:
         return "#e4eaf0" if self.dark else "#1c2733"
 
@@ -100,12 +104,18 @@ class Layer:
         return -self.limit if self.measure.diverging else 0, self.limit
 
     @property
-    def ticks(self) -> dict[float, str]:
-        """Where the legend is numbered, and how."""
+    def label(self) -> str:
+        """The legend's title, with the unit and the years that define normal."""
+        baseline = self.result.used.baseline
+        years = f" of {baseline[0]}–{baseline[1]}" if baseline and self.key in ("normal", "mean") else ""
+        return f"{self.title}{years} ({self.unit})"
+
+    @property
+    def ticks(self) -> list[str]:
+        """The legend's numbers, evenly spaced. Its ends also stand for whatever lies beyond them."""
         sign = "+" if self.measure.diverging else ""
-        return {
-            at: f"{at:{sign}g}".replace("-", "−") if at else "0" for at in np.linspace(*self.span, 5).round(4)
-        }
+        low, *middle, high = (f"{at:{sign}g}" if at else "0" for at in np.linspace(*self.span, 5).round(4))
+        return [tick.replace("-", "−") for tick in (f"≤{low}" if sign else low, *middle, f"≥{high}")]
 
     @property
     def ends(self) -> tuple[str, str]:

@@ -61,6 +61,7 @@ class _Spelling:
     """A name without case, accents and punctuation, and as it sounds."""
 
     letters: str
+    whole_sound: str
     sound: str
     words: frozenset[str]
     marks: frozenset[str]
@@ -79,7 +80,10 @@ def _spell(name: str) -> _Spelling:
     words = [word for word in text.split() if word not in _FILLERS] or text.split()
     marks = {_SIDE_OF.get(word, word) for word in words if word in _SIDE_OF or word.isdigit()}
     rest = [word for word in words if word not in _SIDE_OF and not word.isdigit()]
-    return _Spelling("".join(words), _sound("".join(rest)), frozenset(map(_sound, rest)), frozenset(marks))
+    letters = "".join(words)
+    return _Spelling(
+        letters, _sound(letters), _sound("".join(rest)), frozenset(map(_sound, rest)), frozenset(marks)
+    )
 
 
 _SAME_PLACE = {frozenset(_spell(name).sound for name in pair.split("=")) for pair in _RENAMED.split(";")}
@@ -87,10 +91,9 @@ _SAME_PLACE = {frozenset(_spell(name).sound for name in pair.split("=")) for pai
 
 def _similarity(one: _Spelling, other: _Spelling) -> float:
     """From 0 to 100. Twins are never likely; a name that lacks its side is at best possible."""
-    whole = fuzz.ratio(_sound(one.letters), _sound(other.letters))
     if one.marks and other.marks and one.marks != other.marks:
         return 0
-    score = max(fuzz.ratio(one.sound, other.sound), whole)
+    score = max(fuzz.ratio(one.sound, other.sound), fuzz.ratio(one.whole_sound, other.whole_sound))
     if frozenset((one.sound, other.sound)) in _SAME_PLACE:
         score = 100
     elif one.words and other.words and (one.words < other.words or other.words < one.words):

@@ -2,6 +2,7 @@
 
 import calendar
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -32,7 +33,7 @@ def settings_menu() -> None:
 def _form(result: DistrictResult) -> DistrictSettings | None:
     """The settings, once they are submitted. Whatever the user left alone stays automatic."""
     used, dates = result.used, pd.DatetimeIndex(result.estimates["date"].unique()).sort_values()
-    shown = {
+    shown: dict[str, Any] = {
         "period": used.period or (dates[0].year, dates[-1].year),
         "baseline": used.baseline or (dates[0].year, dates[-1].year),
         "reference": used.reference,

@@ -2,6 +2,7 @@
 
 import time
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -18,7 +19,8 @@ from gwcore.ui.widgets import finding, plain
 MAP_HEIGHT = 530
 CONTROLS_WIDTH = 235
 PLAY_SECONDS = 1.2
-MOST_PANEL_YEARS, MOST_PANEL_SEASONS = 6, 6
+MOST_PANELS = 6
+"""Across, and down."""
 MOST_LISTED_SEASONS = 6
 _SHORT_NAMES = {
     "normal": "Change from normal",
@@ -209,16 +211,15 @@ def side_by_side() -> None:
 
 def _panel_pickers(layer: Layer) -> tuple[list[int], list[str]]:
     years, seasons = sorted({year for year, _ in layer.rounds}), _seasons(layer)
-    lustra = [year for year in years if year % 5 == 0]
-    offers = {
-        "Years": (years, lustra[-3:] if len(lustra) > 1 else years[-3:], MOST_PANEL_YEARS),
-        "Seasons": (seasons, seasons[:: 1 if len(seasons) <= MOST_PANEL_SEASONS else 3], MOST_PANEL_SEASONS),
-    }
-    picked = [
-        sorted(st.multiselect(label, options, usual, max_selections=most, **kept(label)), key=options.index)
-        for label, (options, usual, most) in offers.items()
-    ]
-    return picked[0], picked[1]
+    fifths = [year for year in years if year % 5 == 0]
+    usual_years = fifths[-3:] if len(fifths) > 1 else years[-3:]
+    usual_seasons = seasons if len(seasons) <= MOST_PANELS else seasons[::3]
+    return _several("Years", years, usual_years), _several("Seasons", seasons, usual_seasons)
+
+
+def _several(label: str, options: list[Any], usual: list[Any]) -> list[Any]:
+    picked = st.multiselect(label, options, usual, max_selections=MOST_PANELS, **kept(f"{label}-{options}"))
+    return sorted(picked, key=options.index)
 
 
 def _panels_finding(layer: Layer, dates: list[pd.Timestamp]) -> str:
