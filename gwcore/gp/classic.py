@@ -41,7 +41,7 @@ def regressor(settings: Evolution, seed: int) -> SymbolicRegressor:
         p_point_mutation=0.1,
         low_memory=True,
         warm_start=True,
-        random_state=seed % 2**32,
+        random_state=seed,
     )
 
 
@@ -79,8 +79,9 @@ def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Ca
         if watch(Progress(generation, settings.generations, error)):
             break
     programs = sorted(best.values(), key=lambda program: program.fitness_)
-    equations = [total([scaled(convert(p.program, leaves), float(spread)), constant(mean)]) for p in programs]
-    return [_candidate(equation, sample) for equation in (*equations, constant(mean))]
+    level = constant(float(mean))
+    equations = [total([scaled(convert(p.program, leaves), float(spread)), level]) for p in programs]
+    return [_candidate(equation, sample) for equation in (*equations, level)]
 
 
 def _candidate(equation: Equation, sample: Sample) -> Candidate:

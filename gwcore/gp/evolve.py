@@ -39,7 +39,7 @@ def evolve(
         return candidate.nodes <= settings.max_nodes and (accept is None or accept(candidate.equation))
 
     sample = complete_rows(columns, target, hints)
-    ranked = import_module(ENGINES[settings.engine]).run(sample, settings, seed, record)
+    ranked = import_module(ENGINES[settings.engine]).run(sample, settings, seed % 2**32, record)
     by_size = sorted(ranked, key=lambda candidate: (candidate.nodes, candidate.cv_error))
     pick = next(filter(is_allowed, ranked), by_size[0])
     simpler = [c for c in by_size if c.nodes < pick.nodes and c.cv_error > pick.cv_error]

@@ -26,7 +26,7 @@ class Notation:
         if equation.op == "constant":
             return self.number(equation)
         if equation.op == "input":
-            weight = {1: "", -1: "-"}.get(equation.value, self.number(equation) + self.weight_times)
+            weight = {1.0: "", -1.0: "-"}.get(equation.value, self.number(equation) + self.weight_times)
             return weight + self.name(equation.name)
         if equation.op == "mul":
             left, right = equation.args

@@ -52,7 +52,7 @@ class Hints:
     """Knowledge that guides the native engine and `refit`. gplearn takes the row weights only.
 
     weights: how much each row counts.
-    keep: inputs that are a term of every equation.
+    keep: inputs that are a term of every equation, if they all fit and have no sign to obey.
     linear: inputs that stay out of evolved terms.
     signs: +1 or −1, the sign that an input's own weight must have. With `linear`, a monotonic response.
     prior: the weight, in the data's units, toward which an input's own is shrunk in place of 0.

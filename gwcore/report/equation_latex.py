@@ -21,7 +21,7 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "π": r"$\pi$", "−": "$-$"}
 )
-_PROTECTED = {
+PROTECTED = {
     "div": rf"A quotient is 1 where its denominator is within {NEAR_ZERO} of zero.",
     "log": rf"A logarithm is 0 where its argument is within {NEAR_ZERO} of zero.",
     "exp": rf"An exponent counts as no more than {EXP_LIMIT:g}.",
@@ -76,7 +76,7 @@ def equation_latex(well: Well, result: WellResult, synthetic: bool = False) -> s
         r"\section*{Groundwater equation}",
         _escaped(" ".join(recipe.notes)),
         _displayed(recipe.equation, {i.name: i.symbol for i in recipe.inputs}, f"{result.level[0]}_t"),
-        " ".join(words for op, words in _PROTECTED.items() if op in used),
+        " ".join(words for op, words in PROTECTED.items() if op in used),
         *_symbols(recipe),
         *_worked("Worked out for each step $t$", recipe.steps, "t"),
         *_worked(f"Worked out for each {tick} $i$ of weather", recipe.weather, "i"),

@@ -12,6 +12,8 @@ from gwcore.gp.native.problem import MOST_TREES, Problem
 from gwcore.gp.native.trees import MOST_NODES, NODE, copy_tree
 
 TINIEST_ERROR = 1e-9
+LEAST_GAIN = 1e-6
+"""A smaller fall in cost is rounding, which must not steer the search."""
 LARGEST_TOURNAMENT = 24
 
 
@@ -80,21 +82,16 @@ def offer(archive: Archive, model: Model, problem: Problem) -> None:
     cell, error = trees * archive.sizes + nodes, max(model.table[-1, -1], TINIEST_ERROR)
     price = prices.node * nodes + prices.tree * trees + prices.tree_node * tree_nodes
     cost = math.log(error + prices.share * nodes) + price
-    if not cost < archive.cost[cell]:
+    if not cost < archive.cost[cell] - LEAST_GAIN:
         return
     for term in range(inputs):
-        if has_wrong_sign(model, problem, term) if model.active[term] else _is_owed(model, problem, term):
+        if has_wrong_sign(model, problem, term) if model.active[term] else problem.kept[term]:
             return
     if archive.cost[cell] == np.inf:
         archive.filled[archive.counts[0]] = cell
         archive.counts[0] += 1
     archive.cost[cell], archive.error[cell] = cost, error
     _store(archive, model, cell)
-
-
-@kernel
-def _is_owed(model: Model, problem: Problem, term: int) -> bool:
-    return problem.kept[term] and not has_wrong_sign(model, problem, term)
 
 
 @kernel

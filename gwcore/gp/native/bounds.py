@@ -35,7 +35,7 @@ def bounds(tree: np.ndarray, limits: np.ndarray, spans: np.ndarray) -> Interval:
     for i in range(end_of(tree, 0) - 1, -1, -1):
         node = tree[i]
         if node.op == CONSTANT:
-            low = high = np.float64(node.value)
+            low = high = node.value * 1.0
         elif node.op == INPUT:
             low, high = _product(node.value, node.value, limits[node.input, 0], limits[node.input, 1])
         elif ARITY[node.op] == 1:

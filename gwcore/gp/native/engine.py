@@ -27,11 +27,13 @@ LEAST_EMPHASIS = 0.1
 ANCHOR_SHARE = 0.25
 """The share of the average that goes to its anchor: the linear model, until a winner is far better."""
 BEYOND_LUCK = 60.0
-"""A winner that beats the average by this much, in the unit of the prices, becomes the anchor."""
-FINAL_PENALTY = 1.0
-"""Times the noise over the rows. An average is shrunk already, so the last search needs little ridge."""
+"""A winner that beats the average by this much, in the unit of the prices, becomes the anchor.
+
+Its trees then found each later generation, so that a true formula is built up step by step.
+"""
 FINAL_EFFORT = 0.4
 """Trees bred in the last search, for each one bred before it."""
+MOST_FINAL_TREES = 100_000
 
 
 def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Candidate]:
@@ -39,7 +41,7 @@ def run(sample: Sample, settings: Evolution, seed: int, watch: Watch) -> list[Ca
     searcher = Searcher(sample, settings, seed)
     linear = fit_terms(searcher.inputs, sample)[1]
     if settings.parsimony:
-        return _follow_average(searcher, linear, np.random.default_rng(seed), watch)
+        return _follow_average(searcher, linear, seed, watch)
     return _fit_closely(searcher, sample.trust(linear.fitted), watch)
 
 
@@ -56,13 +58,24 @@ def _fit_closely(searcher: Searcher, trust: np.ndarray, watch: Watch) -> list[Ca
     return finalists(searcher, search.archive, trust)
 
 
-def _follow_average(
+def _follow_average(searcher: Searcher, linear: Fit, seed: int, watch: Watch) -> list[Candidate]:
+    sample = searcher.sample
+    average, trust, found = _average_winners(searcher, linear, np.random.default_rng(seed), watch)
+    noise = (sample.error(average) / sample.standardise(sample.target)[2]) ** 2
+    search = searcher.start(trust, noise / len(sample), FINAL_PRICES, searcher.settings.max_nodes, average)
+    effort = min(int(FINAL_EFFORT * searcher.population * len(found)), MOST_FINAL_TREES)
+    run_generation(search, np.concatenate(found), effort)
+    return finalists(searcher, search.archive, trust)
+
+
+def _average_winners(
     searcher: Searcher, anchor: Fit, random: np.random.Generator, watch: Watch
-) -> list[Candidate]:
-    sample, settings = searcher.sample, searcher.settings
+) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
+    """Run the generations. Returns the average, the rows' Huber weights, and each winner's trees."""
+    sample, generations = searcher.sample, searcher.settings.generations
     block = np.arange(len(sample)) // RESAMPLE_BLOCK
-    average, founders, found, fits = anchor.fitted, NO_TREES, [], []
-    for generation in range(1, settings.generations + 1):
+    average, founders, found, fits = anchor.fitted, NO_TREES, [], list[np.ndarray]()
+    for generation in range(1, generations + 1):
         resample = random.exponential(size=block[-1] + 1)[block] + LEAST_EMPHASIS
         fit, trees = _winner(searcher, sample.trust(anchor.fitted) * resample, anchor.penalty, founders)
         if sample.error(fit.fitted) < sample.error(average) * np.exp(-BEYOND_LUCK / 2 / len(sample)):
@@ -70,14 +83,9 @@ def _follow_average(
         found.append(trees)
         fits.append(fit.fitted)
         average = ANCHOR_SHARE * anchor.fitted + (1 - ANCHOR_SHARE) * np.mean(fits, axis=0)
-        if watch(Progress(generation, settings.generations, sample.error(average))):
+        if watch(Progress(generation, generations, sample.error(average))):
             break
-    trust, noise = sample.trust(anchor.fitted), sample.error(average) / sample.standardise(sample.target)[2]
-    search = searcher.start(
-        trust, FINAL_PENALTY * noise**2 / len(sample), FINAL_PRICES, settings.max_nodes, average
-    )
-    run_generation(search, np.concatenate(found), int(FINAL_EFFORT * searcher.population * len(found)))
-    return finalists(searcher, search.archive, trust)
+    return average, sample.trust(anchor.fitted), found
 
 
 def _winner(

@@ -1,4 +1,4 @@
-"""The leading models of a search, refitted in float64 with exact functions, and ranked."""
+"""The leading models of a search, refitted in float64 with exact functions."""
 
 import numpy as np
 
@@ -7,9 +7,6 @@ from gwcore.gp.front import Candidate
 from gwcore.gp.native.archive import Archive
 from gwcore.gp.native.searcher import Searcher
 from gwcore.gp.ridge import Ridge
-
-CV_SHARE = 0.3
-"""The say that cross-validation has in the ranking, beside the error that the search went by."""
 
 
 def _leading_cells(by_kind: np.ndarray) -> set[int]:
@@ -20,17 +17,15 @@ def _leading_cells(by_kind: np.ndarray) -> set[int]:
 
 
 def finalists(searcher: Searcher, archive: Archive, emphasis: np.ndarray) -> list[Candidate]:
-    """The best linear model and the best of all at each size, in order of merit."""
+    """The best linear model and the best of all at each size, cheapest first."""
     sample, error = searcher.sample, archive.error.reshape(-1, archive.sizes)
-    cells = sorted(_leading_cells(error[:1]) | _leading_cells(error) | {int(archive.cost.argmin())})
+    leaders = _leading_cells(error[:1]) | _leading_cells(error) | {int(archive.cost.argmin())}
+    cells = sorted(leaders, key=lambda cell: (archive.cost[cell], cell))
     places: dict[Equation, int] = {}
     models = [[places.setdefault(t, len(places)) for t in searcher.terms(archive, cell)] for cell in cells]
     ridge = Ridge(list(places), sample, emphasis)
     fits = [ridge.fit(np.array(model, int)) for model in models]
-    candidates = [
+    return [
         Candidate(ridge.equation(fit), sample.error(fit.fitted), sample.error(ridge.held_out(fit)))
         for fit in fits
     ]
-    cv_over_search = np.array([candidate.cv_error for candidate in candidates]) ** 2 / archive.error[cells]
-    costs = np.exp(archive.cost[cells]) * cv_over_search**CV_SHARE
-    return [candidates[i] for i in np.argsort(costs, kind="stable")]

@@ -1,14 +1,16 @@
 """How the kernels are compiled: serial, free of the GIL, and with no allocation or reference counting."""
 
+import zlib
 from collections.abc import Callable
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable)
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
@@ -22,5 +24,12 @@ def inlined(function: Function) -> Function:
 
 
 def entry(function: Function) -> Function:
-    """Called from Python and cached on disk. numba renews the cache only when its own file changes."""
-    return njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    """Called from Python, and cached on disk.
+
+    numba would renew the cache only when this function's own file changes. So the function's name, under
+    which the cache is kept, carries a checksum of every file that a kernel can come from.
+    """
+    folder = Path(__file__).parent
+    sources = [folder.parent / "operators.py", *sorted(folder.glob("*.py"))]
+    function.__qualname__ += f"_{zlib.crc32(b''.join(map(Path.read_bytes, sources))):x}"
+    return cast(Function, njit(cache=True, nogil=True, **_OPTIONS)(function))

@@ -30,7 +30,9 @@ def _emit_dot(context: Any, builder: ir.IRBuilder, signature: Any, args: Any) ->
     return builder.fpext(builder.extract_element(lanes, ir.IntType(32)(0)), ir.DoubleType())
 
 
-@intrinsic
-def dot(_: Any, a: Any, b: Any) -> Any:
-    """Of two contiguous float32 arrays whose length is a multiple of LANES. For kernels only."""
+def _type_dot(_: Any, a: Any, b: Any) -> Any:
     return types.float64(types.float32[::1], types.float32[::1]), _emit_dot
+
+
+dot: Any = intrinsic(_type_dot)
+"""Of two contiguous float32 arrays whose length is a multiple of LANES. For kernels only."""
