@@ -96,7 +96,7 @@ class Study:
         if self.boundaries is None:
             raise InputError("Grids are averaged over districts. Add the district boundaries first.")
         study = self
-        for table in read_grids(list(files), self.boundaries, variable, progress):
+        for table in read_grids(list(files), self.boundaries, variable, progress, self.tables):
             study = replace(study, tables=(*study.tables, replace(table, name=study._free_name(table.name))))
         return study._with_data()
 

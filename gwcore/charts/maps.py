@@ -59,6 +59,7 @@ def base_map(bounds: Sequence[float], tiles: bool = False, **options: object) ->
         attribution_control=tiles,
         **options,  # type: ignore[arg-type]
     )
+    drawn.glyphicons_css = ""  # it names a font on a CDN
     drawn.default_js = [asset("leaflet/leaflet.js"), asset("maps/frame.js")]
     drawn.default_css = [asset("leaflet/leaflet.css"), asset("maps/frame.css")]
     drawn.add_child(Call("keepInView", [[south - room, west - room], [north + room, east + room]]))

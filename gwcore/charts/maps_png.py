@@ -120,7 +120,12 @@ def _label(axes: Axes, outlines: Outlines, layer: Layer, rows: pd.DataFrame) -> 
             x,
             y,
             f"{name}\n{rows['text'].iloc[at]}",
-            {"size": 8, "ha": "center", "va": "center", "parse_math": False},
+            {
+                "size": 8 if len(rows) <= MOST_RANKED else 6.5,
+                "ha": "center",
+                "va": "center",
+                "parse_math": False,
+            },
             color="white" if _is_dark(colour) else _DARK_TEXT,
             path_effects=[withStroke(linewidth=2.5, foreground=colour)],
         )

@@ -38,7 +38,8 @@ _RENAMED = (
     "Garhwal=Pauri Garhwal; Garhwal=Pauri; Gulbarga=Kalaburagi; Gurgaon=Gurugram; Hooghly=Hugli; "
     "Hoshangabad=Narmadapuram; Howrah=Haora; Kutch=Kachchh; Madras=Chennai; Mewat=Nuh; Mysore=Mysuru; "
     "Nawanshahr=Shahid Bhagat Singh Nagar; Mohali=Sahibzada Ajit Singh Nagar; Osmanabad=Dharashiv; "
-    "Pondicherry=Puducherry; Poona=Pune; Ropar=Rupnagar; Shimoga=Shivamogga; Tanjore=Thanjavur; "
+    "Pondicherry=Puducherry; Poona=Pune; "
+    "Raigad=Raigarh; Ropar=Rupnagar; Shimoga=Shivamogga; Tanjore=Thanjavur; "
     "Trichy=Tiruchirappalli; Trivandrum=Thiruvananthapuram; Tumkur=Tumakuru; Tuticorin=Thoothukkudi"
 )
 

@@ -51,6 +51,13 @@ def test_a_grid_that_misses_every_district_is_refused():
         read(rain(1), districts(Far=(9, 9, 10, 10)))
 
 
+@pytest.mark.parametrize(("limit", "remedy"), [("MOST_CELLS", "coarser"), ("MOST_MEANS", "Split it")])
+def test_a_grid_past_a_limit_is_refused(monkeypatch, limit, remedy):
+    monkeypatch.setattr(areas, limit, 3)
+    with pytest.raises(InputError, match=remedy):
+        read(rain(1, 4), districts(A=(76, 20, 78, 22)))
+
+
 def test_reading_in_small_blocks_changes_nothing_and_reports_progress(monkeypatch):
     files = rain(np.random.default_rng(0).uniform(0, 99, (7, len(LAT), len(LON))), 7)
     boxes, shares = districts(A=(75.3, 19.2, 79.1, 22.7)), []

@@ -3,8 +3,10 @@ import pandas as pd
 import pytest
 from pytest import approx
 
+from gwcore import studyfile
 from gwcore.errors import InputError
 from gwcore.io.grids.grace import solution_months
+from gwcore.study import Study
 from tests.grids.build import LAT, LON, districts, geotiff, months, netcdf, read, zipped
 
 TELLUS = "GRD-3_{}_GRAC_JPLEM_BA01_0600_LND_v03.{}"
@@ -47,7 +49,7 @@ def test_tellus_netcdf_and_geotiff_of_one_solution_are_one_month():
     }
     values, notes = read({"tellus.zip": zipped(files)})
     assert values["A"].to_dict() == approx({"2011-12": 30, "2015-04": 10, "2015-05": 20})
-    assert "own baseline of 2005–2010" in notes
+    assert "mean of 2005–2010" in notes
 
 
 def test_every_product_gives_the_same_anomalies():
@@ -72,7 +74,17 @@ def test_products_join_without_a_step():
     values, _ = read(
         {"a.nc": tellus_stack(early), "b.nc": mascon(late, time_mean_removed="2004.000 to 2009.999")}
     )
-    assert list(values["A"]) == approx(storage_cm(early.union(late)), abs=1e-5)
+    assert list(values["A"]) == approx(storage_cm(early.union(late)) + 1.2, abs=1e-5)  # 2005–2010
+
+
+@pytest.mark.parametrize("first", [tellus_stack, mascon])
+def test_months_added_later_continue_the_record_without_a_step(first):
+    early, late = months("2003-01", 108, day=16), months("2020-01", 1, day=16)
+    study = Study(boundaries=districts()).with_grids([("a.nc", first(early))])
+    study = studyfile.from_bytes("a.gwstudy", studyfile.to_bytes(study)).with_grids(
+        [("b.nc", tellus_stack(late))]
+    )
+    assert list(study.network.readings["value"]) == approx(storage_cm(early.union(late)), abs=1e-5)
 
 
 def test_products_that_cannot_be_aligned_are_refused():

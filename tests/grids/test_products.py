@@ -67,7 +67,7 @@ def test_a_month_with_too_few_days_is_missing_and_one_lost_day_is_not_dry():
     values, notes = read({"RF25_ind2018_rfp25.nc": grid})
     assert "2018-07" not in values.index
     assert values.loc["2018-08", "A"] == approx(62)
-    assert "under 90% of their days are missing (1)" in notes
+    assert "under 85% of their days are missing (1)" in notes
 
 
 def test_chirps_geotiffs_monthly_gzipped_and_daily():

@@ -15,6 +15,10 @@ BLOCK_CELLS = 8_000_000
 """Values read at once, which bounds memory whatever the file's size."""
 BORROW_CELLS = 1.0
 """How far, in cells, a district whose own cells are all empty (sea, in a land product) looks for values."""
+MOST_CELLS = 5_000_000
+"""Under the districts: India at about 1 km."""
+MOST_MEANS = 25_000_000
+"""Times by districts in one file: daily values for 700 districts over nearly a century."""
 _SLIVER = 1e-9
 
 
@@ -69,6 +73,11 @@ def area_weights(grid: Grid, shapes: np.ndarray, tick: Callable[[float], None]) 
     west, east = _sides(grid.file, lon, grid.lat)
     south, north = (edge.clip(-90, 90) for edge in _sides(grid.file, grid.lat, lon))
     width, height = (east - west).max(), (north - south).max()
+    if (count := shapely.area(shapes).sum() / (width * height)) > MOST_CELLS:
+        raise InputError(
+            f"{grid.file}: {count:,.0f} of its cells lie in the districts, and the limit is {MOST_CELLS:,}. "
+            "Use a coarser product."
+        )
     low, high = np.sin(np.radians(south)), np.sin(np.radians(north))
     flat = shapely.transform(shapely.segmentize(shapes, 0.05), _equal_area)
     found = [np.empty((5, 0))]
@@ -126,6 +135,11 @@ def district_means(
     tick: Callable[[float], None],
 ) -> Means:
     """Means over the cells that have a value at each time, so that a missing cell is never a zero."""
+    if (count := len(grid.times) * weights.shares.shape[0]) > MOST_MEANS:
+        raise InputError(
+            f"{grid.file}: its times by districts make {count:,} values, and the limit is {MOST_MEANS:,}. "
+            "Split it by period, or download the monthly product."
+        )
     both = sparse.vstack([weights.shares, weights.near], format="csc")
     totals, known = np.zeros((2, len(grid.times), both.shape[0]))
     width = weights.columns.stop - weights.columns.start

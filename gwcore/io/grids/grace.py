@@ -1,6 +1,7 @@
 """Give each GRACE solution its month, and put products with different baselines on one."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,8 @@ from gwcore.errors import InputError
 from gwcore.steps import month_number, month_start
 
 BASELINE = "2004–2009"
-BASELINE_MONTHS = 66
-"""Of the baseline's 72 months, how many give its mean."""
+BASELINE_SHARE = 0.9
+"""The share of a baseline's months that gives its mean."""
 OVERLAP_MONTHS = 3
 MOST_DAYS_MOVED = 12
 """A solution may take a neighbouring month only if its midpoint is this near to it."""
@@ -58,31 +59,43 @@ def grace_months(values: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     return values.groupby(months).mean(), notes
 
 
-def _recentred(product: Product) -> Product:
-    first, last = BASELINE.split("–")
-    base = product.values.loc[first:last].dropna(how="all")
-    if len(base) < BASELINE_MONTHS:
-        return product
-    return Product(product.file, product.values - base.mean(), BASELINE)
+def _mean_over(values: pd.DataFrame, baseline: str) -> pd.Series | None:
+    """Each district's mean over a baseline's years, if the record has nearly all their months."""
+    if not (years := re.fullmatch(r"(\d{4})–(\d{4})", baseline)):
+        return None
+    base = values.loc[years[1] : years[2]].dropna(how="all")
+    months = 12 * (int(years[2]) - int(years[1]) + 1)
+    return base.mean() if len(base) >= BASELINE_SHARE * months else None
 
 
-def one_baseline(products: Sequence[Product]) -> tuple[pd.DataFrame, str]:
-    """The mean of the products as anomalies from one baseline, and a sentence that says which."""
-    lead, *others = sorted(map(_recentred, products), key=lambda p: (p.baseline != BASELINE, -len(p.values)))
-    aligned = [lead.values]
-    for other in others:
-        apart = (other.values - pd.concat(aligned).groupby(level=0).mean()).dropna(how="all")
-        if other.baseline and other.baseline == lead.baseline:
-            aligned.append(other.values)
-        elif len(apart) >= OVERLAP_MONTHS:
-            aligned.append(other.values - apart.mean().fillna(0))
-        else:
-            raise InputError(
-                f"{other.file} and {lead.file} are anomalies from different baselines, and share too few "
-                f"months to be joined. Use one product, or add files so that both cover {BASELINE}."
-            )
-    note = f"Storage is the anomaly from the mean of {BASELINE}."
-    if lead.baseline != BASELINE:
-        own = f" of {lead.baseline}" if lead.baseline else ""
-        note = f"The files do not cover {BASELINE}, so storage keeps the product's own baseline{own}."
-    return pd.concat(aligned).groupby(level=0).mean(), note
+def _aligned(other: Product, lead: Product) -> pd.DataFrame:
+    """One product's values as anomalies from another's baseline."""
+    if other.baseline == lead.baseline != "":
+        return other.values
+    if (own := _mean_over(other.values, lead.baseline)) is not None:
+        return other.values - own
+    if (theirs := _mean_over(lead.values, other.baseline)) is not None:
+        return other.values + theirs
+    apart = (other.values - lead.values).dropna(how="all")
+    if len(apart) >= OVERLAP_MONTHS:
+        return other.values - apart.mean()
+    if other.baseline == lead.baseline:  # neither states one
+        return other.values
+    raise InputError(
+        f"{other.file} and {lead.file} are anomalies from different baselines, and share too few "
+        f"months to be joined. Use one product, or add files so that one covers the other's baseline."
+    )
+
+
+def _mean_of(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(tables).groupby(level=0).mean()
+
+
+def one_baseline(products: Sequence[Product], earlier: Product | None = None) -> Product:
+    """The products' mean, from the baseline of an `earlier` record, or else 2004–2009 if they cover it."""
+    lead = earlier or max(products, key=lambda product: len(product.values))
+    values = _mean_of(product.values if product is lead else _aligned(product, lead) for product in products)
+    centre = None if earlier else _mean_over(values, BASELINE)
+    if centre is None:
+        return Product(lead.file, values, lead.baseline)
+    return Product(lead.file, values - centre, BASELINE)

@@ -19,12 +19,14 @@ def read_grids(
     boundaries: "GeoDataFrame",
     variable: str | None = None,
     progress: Callable[[float, str], None] | None = None,
+    earlier: Sequence[Table] = (),
 ) -> list[Table]:
     """One table for each variable found, with the districts as its sites.
 
     A source is a file's bytes or the path of a file or folder; zips are opened. Files that belong together
     (the months of GRACE, Tmax with Tmin) must come in one call. With `variable` (twsa_cm, rain_mm or
-    temp_c) only that is read, and a file that does not say what it holds is taken to hold it.
+    temp_c) only that is read, and a file that does not say what it holds is taken to hold it. GRACE is put
+    on the baseline of any that an `earlier` call read, so that new months continue a record without a step.
     """
     from gwcore.io.grids.reduce import Reducer
     from gwcore.io.grids.tables import tables_of
@@ -38,4 +40,4 @@ def read_grids(
         if variable and found:
             raise InputError(f"{names} holds {found}, not {name_of(variable)}. Check which file is which.")
         raise InputError(f"{names} holds no netCDF, GeoTIFF or IMD grid. Check that it is the right one.")
-    return tables_of(pieces)
+    return tables_of(pieces, earlier)

@@ -18,15 +18,15 @@ WELL_COVERED = 0.5
 """A district with less of its area under cells that have values is named in a note."""
 
 
-def tables_of(pieces: Sequence[Piece]) -> list[Table]:
+def tables_of(pieces: Sequence[Piece], earlier: Sequence[Table]) -> list[Table]:
+    """A table for each variable. GRACE's has its baseline as a further column of `sites`."""
     variables = [VARIABLE_OF[piece.kind.quantity] for piece in pieces]
     tables: list[Table] = []
     for variable in dict.fromkeys(variables):
         own = [piece for piece, held in zip(pieces, variables, strict=True) if held == variable]
         name = _name(own)
-        tables.append(
-            _table(f"{name} ({name_of(variable)})" if name in (t.name for t in tables) else name, own)
-        )
+        taken = any(table.name == name for table in tables)
+        tables.append(_table(f"{name} ({name_of(variable)})" if taken else name, own, earlier))
     return tables
 
 
@@ -48,15 +48,28 @@ def _products(pieces: Iterable[Piece]) -> dict[Kind, tuple[str, pd.DataFrame]]:
     return {kind: (_name(own), pd.concat(piece.values for piece in own)) for kind, own in alike.items()}
 
 
-def _storage(pieces: Sequence[Piece], notes: list[str]) -> pd.DataFrame:
+def _storage_so_far(earlier: Sequence[Table]) -> Product | None:
+    """The GRACE that earlier grids gave. They share one baseline, since each was joined to those before."""
+    tables = [table for table in earlier if "baseline" in table.sites]
+    if not tables:
+        return None
+    readings = pd.concat(table.readings.astype({"site": str}) for table in tables)
+    values = readings.pivot_table("value", "date", "site")
+    return Product(tables[0].name, values, tables[0].sites["baseline"].iloc[0])
+
+
+def _storage(pieces: Sequence[Piece], earlier: Sequence[Table], notes: list[str]) -> Product:
     products = []
     for kind, (file, values) in _products(pieces).items():
         months, moved = grace_months(values)
         products.append(Product(file, months, kind.baseline))
         notes += moved
-    values, baseline = one_baseline(products)
-    notes += [baseline, *([f"It is the mean of {len(products)} products."] if len(products) > 1 else [])]
-    return values
+    joined = one_baseline(products, _storage_so_far(earlier))
+    mean = f"the mean of {joined.baseline}" if joined.baseline else "a mean that the files do not state"
+    notes.append(f"Storage is the anomaly from {mean}.")
+    if len(products) > 1:
+        notes.append(f"Where they overlap, {len(products)} products are averaged.")
+    return joined
 
 
 def _weather(pieces: Iterable[Piece], notes: list[str]) -> pd.DataFrame | None:
@@ -103,7 +116,7 @@ def _coverage(pieces: Sequence[Piece], values: pd.DataFrame) -> list[str]:
     return [f"{case}: {', '.join(values.columns[which])}." for case, which in cases.items() if which.any()]
 
 
-def _table(name: str, pieces: Sequence[Piece]) -> Table:
+def _table(name: str, pieces: Sequence[Piece], earlier: Sequence[Table]) -> Table:
     variable = VARIABLE_OF[pieces[0].kind.quantity]
     if all(piece.values.isna().all(axis=None) for piece in pieces):
         raise InputError(
@@ -115,7 +128,11 @@ def _table(name: str, pieces: Sequence[Piece]) -> Table:
         notes.append(
             f"Read in {unit}." if unit else f"No unit is stated, so it is read in {unit_of(variable)}."
         )
-    values = _storage(pieces, notes) if variable == "twsa_cm" else _rain_or_temperature(name, pieces, notes)
+    if variable == "twsa_cm":
+        storage = _storage(pieces, earlier, notes)
+        values, stated = storage.values[pieces[0].values.columns], {"baseline": storage.baseline}
+    else:
+        values, stated = _rain_or_temperature(name, pieces, notes), {}
     district, month = np.nonzero(values.notna().to_numpy().T)
     if not len(month):
         raise InputError(f"{name} has no month with enough days. Add the rest of the daily files.")
@@ -132,7 +149,7 @@ def _table(name: str, pieces: Sequence[Piece]) -> Table:
     return Table(
         name,
         readings,
-        pd.DataFrame({"district": present}, present).reindex(columns=SITE_COLUMNS),
+        pd.DataFrame({"district": present}, present).reindex(columns=SITE_COLUMNS).assign(**stated),
         notes=(*notes, *_coverage(pieces, values)),
         layout=f"a grid of {pieces[0].kind.cell_degrees:g}° cells, averaged over each district by month",
     )
