@@ -8,7 +8,9 @@ import pandas as pd
 from gwcore.io.names import match_names
 from gwcore.network import LEVELS
 
-WEATHER = ("rain_mm", "temp_c", "evap_mm", "twsa_cm")
+WEATHER = ("rain_mm", "temp_c", "evap_mm")
+RESPONSES = (*LEVELS, "twsa_cm")
+"""These follow the weather as a well does, so they drive none."""
 EARTH_KM = 6371.0
 FARTHEST_KM = 100.0
 NEAREST = 5
@@ -21,11 +23,10 @@ def pair_gauges(spans: pd.DataFrame, sites: pd.DataFrame, confirmed: Mapping[str
     `spans` has site, variable, start and end for the used readings of every series. `confirmed` gives
     the district that the user says a name means.
     """
-    is_level = spans["variable"].isin(LEVELS)
-    wells = spans[is_level].drop_duplicates("site").set_index("site")
+    wells = spans[spans["variable"].isin(LEVELS)].drop_duplicates("site").set_index("site")
     pairs = [
         pd.DataFrame({"well": found.index, "variable": variable, "site": found.to_numpy(), "why": why})
-        for variable, sources in spans[~is_level].groupby("variable")
+        for variable, sources in spans[~spans["variable"].isin(RESPONSES)].groupby("variable")
         for why, found in _pairs(wells, sources.set_index("site"), variable in WEATHER, sites, confirmed)
     ]
     if not pairs:

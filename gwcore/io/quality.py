@@ -17,6 +17,7 @@ from gwcore.network import LEVELS
 CODE = {flag: code for code, flag in enumerate(FLAGS)}
 EXCLUDES = np.array([flag.excludes for flag in FLAGS.values()])
 _NO_EVIDENCE = np.isin(list(FLAGS), ("duplicate", "dry", "suspect"))
+_ABOVE_ANY_STEP = 1e5
 READINGS_AT_A_TIME = 60_000
 POSSIBLE = {
     "depth_m": (-200, 1000),
@@ -138,7 +139,8 @@ def _outliers(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -> np.
     ranges, least = OUTLIER_MARGINS[True]
     at = np.flatnonzero(size > NEVER_ARTESIAN_M)
     series = np.searchsorted(levels.bounds, at, "right") - 1
-    largest = pd.Series(size[at]).groupby(series).cummax().groupby(series).shift(fill_value=0).to_numpy()
+    floor = series * _ABOVE_ANY_STEP  # lifts each series over the last, so one running maximum serves all
+    largest = np.append(0, np.maximum.accumulate(np.floor(size[at]) + floor))[:-1] - floor
     sudden = size[at] > np.maximum(least, ranges * largest)
     for number in np.unique(series[sudden | (depth[at] & (levels.values[at] < 0))]):
         start, stop = levels.bounds[number : number + 2]

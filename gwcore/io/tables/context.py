@@ -70,7 +70,9 @@ class Context:
         about_values = ("", "parameter", "unit", "datum")
         pairs = zip(lines, firsts, strict=True)
         return [
-            line for line, first in pairs if len(line) <= LONGEST_TITLE and role_of(first) in about_values
+            line
+            for line, first in pairs
+            if len(line) <= LONGEST_TITLE and role_of(first) in about_values and line[-1] != ":"
         ]
 
     def legend(self, heading: str) -> str:

@@ -67,12 +67,17 @@ def extract(context: Context, only_site: str) -> Extract:
     if not sites.columns and not context.choices.site and only_site in context.names and present[0]:
         context.notes.append(f"Nothing names the site, so it is called '{only_site}'.")
     context.notes.extend(m.note for m, is_used in zip(measures, used, strict=True) if is_used and m.note)
+    by_column = any(measure.site for measure in measures)
+    unused = [c for c, role in enumerate(roles) if role == "ignore" and context.block.holds(c, Cell.NUMBER)]
+    if by_column and unused:
+        names = ", ".join(context.block.names[column] for column in unused[:MOST_NAMES_SHOWN])
+        context.notes.append(f"These columns are not taken as sites: {names}.")
     headings = {measure.heading for measure in measures}
     listed = {c for c, title in zip(timing.columns, timing.titles, strict=True) if title in headings}
     return Extract(
         as_readings(context, cells, measures, values, flags, table.index),
         table[present],
-        "A column for each site" if any(measure.site for measure in measures) else timing.layout,
+        "A column for each site" if by_column else timing.layout,
         measure_uses(measures, used) + column_uses(context, roles, sites.columns, listed),
         row_fates(context, timing, cells, flags, worded, kept, other),
     )

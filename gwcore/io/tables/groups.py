@@ -16,7 +16,12 @@ def grouped(*keys: np.ndarray) -> np.ndarray:
 
 def first_rows(groups: np.ndarray) -> np.ndarray:
     """The first row of each group that `grouped` made."""
-    return np.searchsorted(np.maximum.accumulate(groups), np.arange(groups.max(initial=-1) + 1))
+    count = groups.max(initial=-1) + 1
+    return (
+        np.searchsorted(np.maximum.accumulate(groups), np.arange(count))
+        if count > 1
+        else np.zeros(count, int)
+    )
 
 
 def fill_down(codes: np.ndarray) -> np.ndarray:

@@ -18,14 +18,14 @@ from gwcore.io.csvout import unguard
 from gwcore.io.table import NoTable
 from gwcore.io.tables.sheet import Cell, Sheet, is_ascii, looks
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;|,"
 SAMPLE_CHARACTERS = 200_000
 SAMPLE_LINES = 40
 SAMPLE_CELLS = 30
 MOST_LINES_IN_A_CELL = 20
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-SAVE_AGAIN = "Save it as CSV or as an Excel workbook."
+SAVE_AGAIN = "Save it as CSV (UTF-8) or as an Excel workbook."
 
 
 def load_sheets(name: str, data: bytes) -> list[Sheet]:
@@ -35,9 +35,12 @@ def load_sheets(name: str, data: bytes) -> list[Sheet]:
         return _workbook(name, data)
     lines = data.count(b"\n") or data.count(b"\r")
     limits.check_shape(name, lines, 1)
-    text = str(charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best() or "")
+    # Tables are not prose, so none of the text is sampled for style: the first encoding that fits wins.
+    text = str(
+        charset_normalizer.from_bytes(data, steps=1, chunk_size=0, cp_isolation=ENCODINGS).best() or ""
+    )
     start = text[:SAMPLE_CHARACTERS].lstrip()
-    if not data.strip():
+    if not data or data.isspace():
         raise NoTable(f"{name} is empty. Download or save it again.")
     if not start or "\0" in text or start.startswith("%PDF"):
         raise NoTable(f"{name} is not a table: it is neither readable text nor a workbook. {SAVE_AGAIN}")
@@ -100,11 +103,21 @@ def _delimited(name: str, text: str, rows: int) -> Sheet:
     )
     split = {row: next(csv.reader([line], delimiter=separator), []) for row, line in ragged.items()}
     sheet = _gridded(name, table, split, separator)
-    swallowed = np.flatnonzero(pc.count_substring(sheet.words, "\n").to_numpy() > MOST_LINES_IN_A_CELL)
-    if len(swallowed):
-        place = sheet.place(np.argwhere(sheet.codes == swallowed[0])[0, 0])
-        raise InputError(f"{name}, {place}: a quote mark is never closed. Close it or remove it.")
+    _refuse_open_quotes(name, sheet, width)
     return sheet
+
+
+def _refuse_open_quotes(name: str, sheet: Sheet, width: int) -> None:
+    """A cell that holds whole rows, or very many lines, has swallowed them."""
+    broken = np.flatnonzero(pc.match_substring_regex(sheet.words, "[\r\n]").to_numpy(False))
+    for code, word in zip(broken, sheet.texts(broken), strict=True):
+        lines = word.splitlines()[1:]
+        rows = (
+            line for line in lines if line.count(sheet.separator) >= width - 1 and re.search(r"\d\d", line)
+        )
+        if len(lines) > MOST_LINES_IN_A_CELL or any(rows):
+            place = sheet.place(np.argwhere(sheet.codes == code)[0, 0])
+            raise InputError(f"{name}, {place}: a quote mark is never closed. Close it or remove it.")
 
 
 def _gridded(name: str, table: pa.Table, ragged: dict[int, list[str]], separator: str) -> Sheet:

@@ -67,6 +67,9 @@ def settle(measures: list[Measure], context: Context, has_sites: bool) -> list[M
     """The same measures, each with its kind. Raises Ambiguous where the file does not say."""
     measures = [_recognised(measure, context) for measure in measures]
     main = _main(measures, context, has_sites)
+    if not main and context.choices.kind:  # what the user said is about another table of the file
+        context = replace(context, choices=replace(context.choices, kind=None, unit=None))
+        main = _main(measures, context, has_sites)
     if len(main) > 1 and has_sites and len({measures[place].title for place in main}) > 1:
         _refuse_a_tie([measures[place] for place in main], context)
     settled = [

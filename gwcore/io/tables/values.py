@@ -26,7 +26,7 @@ def read_values(context: Context, cells: Cells, measures: list[Measure]) -> tupl
     """Each cell's value, NaN for those that are left out; and the places of cells that are no number."""
     sheet = context.block.sheet
     wanted = cells.where([bool(measure.kind) for measure in measures])
-    codes = np.where(wanted, cells.codes, 0)
+    codes = cells.codes if wanted.all() else np.where(wanted, cells.codes, 0)
     used = np.zeros(len(sheet.words), bool)
     used[codes] = True
     words = np.flatnonzero(used)
@@ -36,7 +36,7 @@ def read_values(context: Context, cells: Cells, measures: list[Measure]) -> tupl
     beside = units_beside(sheet, words)
 
     ways = [(m.unit_kind, m.unit, -m.sign if m.main and context.choices.negate else m.sign) for m in measures]
-    values, worded = np.full(len(codes), np.nan), np.zeros(len(codes), bool)
+    values, worded = np.empty(len(codes)), np.zeros(len(codes), bool)
     for way in set(ways):
         kind, unit, sign = way
         raw = np.where(traces | (numbers == context.agency.trace), 0, numbers) if kind == "rain" else numbers
@@ -45,7 +45,9 @@ def read_values(context: Context, cells: Cells, measures: list[Measure]) -> tupl
         strange[words] = np.isnan(raw) & (words > 0)
         mine = cells.where([own == way for own in ways])
         rows = slice(None) if mine.all() else mine
-        values[rows], worded[rows] = of_word[codes[rows]], strange[codes[rows]]
+        values[rows] = of_word[codes[rows]]
+        if strange.any():
+            worded[rows] = strange[codes[rows]]
         if unit == "mm/day":
             values[rows] *= _days_covered(cells.dates[rows], context.notes)
     return values, np.flatnonzero(worded)
