@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from gwcore import metrics
+from gwcore.districts.arrays import ratio
 from gwcore.districts.inputs import GRACE
 from gwcore.districts.measures import rain_shift
 from gwcore.districts.result import DistrictResult
@@ -21,6 +21,7 @@ _COMPARED_WITH = {
     "percent": "lower than in the reference round",
 }
 _METHODS = {"default": "the default method", "cgrnn": "the CGRNN"}
+_GRACE_OR_NOT = ("default", "without_grace")
 _RIVALS = {"neighbours": "the neighbours' wells", "seasonal_mean": "the seasonal mean"}
 
 
@@ -86,9 +87,11 @@ def _moved(shift: float) -> str:
 
 
 def comparison(result: DistrictResult, test: str) -> pd.DataFrame:
-    """Each method in one test: its name, and the median over districts of nse, r2, rmse_m and coverage."""
+    """Each method in one test: its name, the median district's nse, r2 and rmse_m, and the mean coverage."""
     scores = result.scores[result.scores["test"] == test]
-    medians = scores.groupby("method")[["nse", "r2", "rmse_m", "coverage"]].median()
+    medians = scores.groupby("method").agg(
+        {"nse": "median", "r2": "median", "rmse_m": "median", "coverage": "mean"}
+    )
     medians = medians.reindex([method for method in METHOD_NAMES if method in medians.index])
     return medians.assign(name=medians.index.map(METHOD_NAMES))
 
@@ -101,10 +104,13 @@ def trust_finding(result: DistrictResult, method: Method = "default", test: str 
             return "Too few districts have wells to test the estimates for those without."
         return "The record is too short to test the estimates for years when no well was read."
     own, rival = table.loc[method], table["nse"].reindex(list(_RIVALS)).idxmax()
+    by_district = result.scores.query("test == @test and method == @method")["nse"]
+    failed = (by_district < 0).sum()
     hidden = "a district's wells" if test == "districts" else "the latest years' readings"
     return (
         f"With {hidden} hidden, {_METHODS[method]} typically misses by {own.rmse_m:.1f} m and explains "
         f"{_share(own.nse)} of the rise and fall, against {_share(table['nse'][rival])} for {_RIVALS[rival]}."
+        + (f" In {failed} of {len(by_district)} districts it does worse than a flat line." if failed else "")
     )
 
 
@@ -114,35 +120,34 @@ def _share(nse: float) -> str:
 
 def grace_gain(result: DistrictResult, test: str) -> tuple[float, bool]:
     """The share of the default's squared error that GRACE saves, and whether that holds up year by year."""
-    rows = result.held_out[result.held_out["test"] == test]
-    with_grace, without = (rows[rows["method"] == method] for method in ("default", "without_grace"))
-    if without.empty:
+    rows = result.held_out[(result.held_out["test"] == test) & result.held_out["method"].isin(_GRACE_OR_NOT)]
+    squares = (rows["observed"] - rows["predicted"]) ** 2
+    yearly = squares.groupby([rows["date"].dt.year, rows["method"].astype(str)]).sum().unstack()
+    if "without_grace" not in yearly:
         return np.nan, False
-    observed, first, second = (
-        with_grace["observed"].to_numpy(),
-        with_grace["predicted"].to_numpy(),
-        without["predicted"].to_numpy(),
+    with_grace, without = (yearly[method] for method in _GRACE_OR_NOT)
+    gain, shares = (
+        1 - float(ratio(with_grace.sum(), without.sum())),
+        (without - with_grace) / (without + with_grace),
     )
-    gain = metrics.skill(observed, first, second)
-    saved = (
-        pd.Series((observed - second) ** 2 - (observed - first) ** 2)
-        .groupby(with_grace["date"].dt.year.to_numpy())
-        .sum()
+    return gain, bool(
+        abs(gain) >= CLEAR_GAIN and np.sign(gain) * shares.mean() > STANDARD_ERRORS * shares.sem()
     )
-    return gain, bool(abs(gain) >= CLEAR_GAIN and abs(saved.mean()) > STANDARD_ERRORS * saved.sem())
 
 
 def grace_finding(result: DistrictResult) -> str:
     """Whether GRACE adds anything to rain and the other wells."""
-    parts = []
+    clear, unclear = [], []
     for test, where in (("districts", "districts without wells"), ("years", "years without readings")):
-        gain, clear = grace_gain(result, test)
-        if np.isfinite(gain):
-            effect = f"{'helps' if gain > 0 else 'hurts'}" if clear else "makes no clear difference"
-            parts.append(
-                f"{effect} in {where} ({abs(gain):.0%} {'less' if gain >= 0 else 'more'} squared error)"
+        gain, holds_up = grace_gain(result, test)
+        if holds_up:
+            clear.append(
+                f"{'cuts' if gain > 0 else 'raises'} the squared error by {abs(gain):.0%} in {where}"
             )
-    return f"GRACE {' and '.join(parts)}." if parts else "GRACE's worth could not be tested on these data."
+        elif np.isfinite(gain):
+            unclear.append(where)
+    parts = clear + [f"makes no clear difference in {' or in '.join(unclear)}"] * bool(unclear)
+    return f"GRACE {', and '.join(parts)}." if parts else "GRACE's worth could not be tested on these data."
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist
 SPREADS = np.geomspace(0.05, 10, 36)
 """The values of σ that are tried, in standard deviations of the inputs."""
 FEWEST_PATTERNS = 5
+_QUERIES_AT_ONCE = 1000
 _FAINTEST = -60.0
 """Exponents stop here, where a weight is nothing beside the nearest pattern's 1, and exp is still fast."""
 
@@ -23,15 +24,20 @@ class GRNN:
 
     def predict(self, queries: np.ndarray) -> np.ndarray:
         """ŷ for each row. Far from every pattern it is the nearest pattern's output."""
-        squared = cdist(queries / self.deviations, self.inputs / self.deviations, "sqeuclidean")
-        return _weighted_mean(squared, self.outputs, self.spread)
+        # −‖x − xₖ‖² / 2 is x·xₖ − ‖xₖ‖² / 2, apart from a term that all the weights share.
+        centre, unit = self.inputs.mean(axis=0), self.deviations * self.spread
+        patterns = (self.inputs - centre) / unit
+        terms = np.column_stack([patterns, -(patterns**2).sum(axis=1) / 2])
+        points = np.vstack([((queries - centre) / unit).T, np.ones(len(queries))])
+        batches = np.array_split(points, len(queries) // _QUERIES_AT_ONCE + 1, axis=1)
+        return np.concatenate([_weighted_mean(terms @ batch, self.outputs) for batch in batches])
 
 
-def _weighted_mean(squared: np.ndarray, outputs: np.ndarray, spread: float | np.ndarray) -> np.ndarray:
-    """Distances count from the nearest pattern's, which leaves the ratio as it is and cannot underflow."""
-    exponents = (squared.min(axis=-1, keepdims=True) - squared) / (2 * spread**2)
-    weights = np.exp(np.maximum(exponents, _FAINTEST))
-    return weights @ outputs / weights.sum(axis=-1)
+def _weighted_mean(exponents: np.ndarray, outputs: np.ndarray) -> np.ndarray:
+    """From `exponents[..., pattern, query]`. The largest weight is made 1, so that they never all underflow."""
+    exponents -= exponents.max(axis=-2, keepdims=True)
+    weights = np.exp(np.maximum(exponents, _FAINTEST, out=exponents), out=exponents)
+    return outputs @ weights / weights.sum(axis=-2)
 
 
 def fit_grnn(inputs: np.ndarray, outputs: np.ndarray) -> GRNN:
@@ -39,7 +45,7 @@ def fit_grnn(inputs: np.ndarray, outputs: np.ndarray) -> GRNN:
     deviations = np.where(np.ptp(inputs, axis=0) > 0, inputs.std(axis=0), 1)
     squared = cdist(inputs / deviations, inputs / deviations, "sqeuclidean")
     np.fill_diagonal(squared, np.inf)
-    errors = _weighted_mean(squared, outputs, SPREADS[:, None, None]) - outputs
+    errors = _weighted_mean(squared / (-2 * SPREADS[:, None, None] ** 2), outputs) - outputs
     return GRNN(inputs, outputs, deviations, float(SPREADS[(errors**2).sum(axis=1).argmin()]))
 
 

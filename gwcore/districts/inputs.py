@@ -37,6 +37,13 @@ class Inputs:
             return np.full((len(self.filled), len(months)), np.nan)
         return self.values[variable][:, months - self.months[0]]
 
+    @property
+    def span(self) -> tuple[int, int]:
+        """The first and last month with rain or, if no rain was given, with any input."""
+        series = [self.values[RAIN]] if RAIN in self.values else list(self.values.values())
+        first, last = self.months[np.isfinite(series).any(axis=(0, 1))][[0, -1]]
+        return int(first), int(last)
+
     def table(self, districts: np.ndarray) -> pd.DataFrame:
         """The values that exist: district, date, variable, value, filled."""
         values = np.array([self.at(variable, self.months) for variable in INPUTS]).swapaxes(0, 1)

@@ -7,6 +7,7 @@ import numpy as np
 from gwcore.districts.inputs import GRACE, INPUTS, LONGEST_FILL
 from gwcore.districts.panel import FEWEST_ROUNDS, Panel
 from gwcore.network import Network, name_of
+from gwcore.steps import month_start
 
 GRACE_FOOTPRINT_KM2 = 110_000
 """About 3° square, the true resolution of GRACE, whatever the size of a product's cells."""
@@ -24,6 +25,11 @@ def notes_on(panel: Panel, network: Network, areas_km2: np.ndarray) -> tuple[str
     if len(panel.donors) == 1 < len(panel.districts):
         notes.append(
             "Only one district has wells, so the estimates and bands of the others cannot be tested."
+        )
+    if not panel.has_weather.all():
+        first, last = month_start(panel.inputs.span).strftime("%B %Y")
+        notes.append(
+            f"The weather runs from {first} to {last}. Other rounds go without it, and are not scored."
         )
     for variable in INPUTS:
         lacking = np.isnan(panel.inputs.at(variable, panel.months)).all(axis=1)

@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from gwcore.districts.arrays import centred, group_means, group_sums, mean_of_known
-from gwcore.districts.inputs import RAIN, Inputs, monthly_inputs
+from gwcore.districts.inputs import Inputs, monthly_inputs
 from gwcore.districts.places import containing, in_space, spread_points
 from gwcore.districts.rounds import checked_rounds, find_rounds
 from gwcore.districts.settings import DistrictSettings
 from gwcore.errors import CannotModel
 from gwcore.network import LEVELS, Network, wet_sign
-from gwcore.steps import month_number, step_number
+from gwcore.steps import month_number, month_start, step_number
 
 FEWEST_ROUNDS = 8
 """A well read less often has no mean to measure change from."""
@@ -66,6 +66,12 @@ class Panel:
     def years(self) -> np.ndarray:
         """The calendar year of each round."""
         return 1970 + self.months // 12
+
+    @cached_property
+    def has_weather(self) -> np.ndarray:
+        """The rounds within the span of the weather. No others are scored."""
+        first, last = self.inputs.span
+        return (first <= self.months) & (self.months <= last)
 
     @cached_property
     def change_m(self) -> np.ndarray:
@@ -134,7 +140,14 @@ def build_panel(
             f"No well in these districts was read in {FEWEST_ROUNDS} rounds or more. "
             "Add earlier readings, widen the period, or check the months of the rounds."
         )
-    return Panel(districts, points, rounds, months, inputs, wells)
+    panel = Panel(districts, points, rounds, months, inputs, wells)
+    if panel.counts[:, panel.has_weather].any(axis=0).sum() < FEWEST_ROUNDS:
+        first, last = month_start(inputs.span).strftime("%B %Y")
+        raise CannotModel(
+            f"The weather runs from {first} to {last}, and the wells were read in fewer than {FEWEST_ROUNDS} "
+            "rounds of that time. Add weather for the years of the wells' readings, or widen the period."
+        )
+    return panel
 
 
 def _placed_sites(network: Network, boundaries: gpd.GeoDataFrame) -> pd.DataFrame:
@@ -172,8 +185,7 @@ def _calendar(
     inputs: Inputs, steps: np.ndarray, rounds: dict[str, int], period: tuple[int, int] | None
 ) -> np.ndarray:
     months = inputs.months
-    weather = [inputs.values[RAIN]] if RAIN in inputs.values else inputs.values.values()
-    covered = np.concatenate([steps, *(months[np.isfinite(values).any(axis=0)] for values in weather)])
+    covered = np.append(steps, inputs.span)
     first, last = period or (-np.inf, np.inf)
     years = 1970 + months // 12
     inside = (covered.min() <= months) & (months <= covered.max()) & (first <= years) & (years <= last)

@@ -86,18 +86,14 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
     if len(donors) < 2:
         return trials
     folds = min(len(donors), int(np.clip(WELLS_REFITTED // len(panel.wells.names), FEWEST_FOLDS, MOST_FOLDS)))
+    observed = np.where(panel.has_weather, panel.change_m, np.nan)
     for fold in range(folds):
         hidden = donors[fold::folds]
-        _record(
-            trials,
-            _attempts(panel.without_districts(hidden), variants, hidden),
-            hidden,
-            panel.change_m,
-            panel.counts,
-        )
-        progress((fold + 1) / folds)
-    published = cgrnn.from_other_districts(panel, donors, weights)[:, 0]
-    _record(trials, {"cgrnn": Estimate(published, cgrnn_error(panel))}, donors, panel.change_m, panel.counts)
+        found = _attempts(panel.without_districts(hidden), variants, hidden)
+        _record(trials, found, hidden, observed, panel.counts)
+        progress((fold + 1) / (folds + 1))
+    published = Estimate(cgrnn.from_other_districts(panel, donors, weights)[:, 0], cgrnn_error(panel))
+    _record(trials, {"cgrnn": published}, donors, observed, panel.counts)
     for trial in trials.values():
         trial.predicted[:] += mean_of_known(trial.observed - trial.predicted)
     return trials
@@ -105,13 +101,17 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
 
 def leave_out_years(panel: Panel) -> Trials:
     """Hide every reading from some year on, and estimate the next two years. Repeat further back."""
-    years, variants, trials = np.unique(panel.years[panel.counts.any(axis=0)]), _variants(panel), Trials()
+    years, variants, trials = (
+        np.unique(panel.years[panel.counts.any(axis=0) & panel.has_weather]),
+        _variants(panel),
+        Trials(),
+    )
     starts = years[::-1][YEARS_HIDDEN - 1 :: YEARS_HIDDEN][:YEAR_FOLDS]
     for start in [year for year in starts if (years < year).sum() >= FEWEST_TRAINING_YEARS] or years[-1:]:
         earlier = panel.without_rounds(panel.years >= start)
         if not len(earlier.donors):
             continue
-        tested = (start <= panel.years) & (panel.years < start + YEARS_HIDDEN)
+        tested = (start <= panel.years) & (panel.years < start + YEARS_HIDDEN) & panel.has_weather
         same_datum = panel.change_m + mean_of_known(earlier.change_m - panel.change_m)
         found = _attempts(earlier, variants, earlier.donors)
         found["cgrnn"] = Estimate(cgrnn.from_own_wells(earlier)[:, 0], cgrnn_error(panel))

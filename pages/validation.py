@@ -1,0 +1,162 @@
+"""How far to trust the district estimates: each method against wells that were hidden from it."""
+
+import pandas as pd
+import streamlit as st
+
+from gwcore.charts import validation as charts
+from gwcore.districts.findings import comparison, grace_finding, trust_finding
+from gwcore.districts.result import DistrictResult
+from gwcore.districts.settings import METHOD_NAMES, METHODS
+from gwcore.ui import state
+from gwcore.ui.widgets import chart, finding, heading, plain, with_districts
+
+TESTS = {"districts": "Districts left out", "years": "Years left out"}
+EXPLAINED = {
+    "districts": "Each district's wells were hidden in turn, and it was estimated from the rest.",
+    "years": "All readings from some year on were hidden, and the next two years estimated. Here the CGRNN "
+    "is the district's own GRNN, and the neighbours give their last reading of the season.",
+}
+number = st.column_config.NumberColumn
+SCORE_COLUMNS = {
+    "nse": number(
+        "NSE",
+        format="%.2f",
+        help="Share of the rise and fall explained. 1 is perfect; below 0 is worse than a flat line.",
+    ),
+    "rmse_m": number(
+        "Miss (m)", format="%.2f", help="The typical error: the root of its mean square (RMSE)."
+    ),
+    "r2": number("R²", format="%.2f", help="Whether the shape is right. It ignores size, so it can flatter."),
+    "coverage": number("In band", format="percent", help="Share of hidden readings inside the 90% band."),
+}
+
+
+def score_table(rows: pd.DataFrame, labels: dict[str, str]) -> None:
+    shown = rows[[*labels, *SCORE_COLUMNS]].dropna(axis=1, how="all").round({"coverage": 2})
+    st.dataframe(shown, hide_index=True, column_config=labels | SCORE_COLUMNS, placeholder="–")
+
+
+def district_picker(result: DistrictResult, test: str) -> str | None:
+    names = result.scores.loc[result.scores["test"] == test, "district"].unique()
+    return st.selectbox(
+        "District",
+        names,
+        None,
+        placeholder="All districts",
+        label_visibility="collapsed",
+        icon=":material/location_on:",
+        width=280,
+        key=state.key(f"validation-district-{test}"),
+        persist_state="session",
+    )
+
+
+@st.fragment
+def predictions(result: DistrictResult, test: str) -> None:
+    if comparison(result, test).empty:
+        st.caption("There are no predictions to show for this test.")
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        district = district_picker(result, test)
+    row.caption(
+        "On the dotted line the estimate equals the hidden wells. A flatter cloud means too small a swing."
+    )
+    rows = charts.held_out_rows(result, test, district)
+    for column, method in zip(st.columns(len(METHODS)), METHODS, strict=True):
+        with column:
+            st.markdown(f"**{METHOD_NAMES[method]}**")
+            chart(charts.observed_against_predicted(rows, method), f"validation-{method}")
+    if district:
+        chart(charts.held_out_series(rows, METHODS), "validation-series")
+
+
+def by_district(result: DistrictResult, test: str) -> None:
+    rows = result.scores[result.scores["test"] == test]
+    rows = rows.assign(method=rows["method"].map(METHOD_NAMES)).sort_values(
+        ["district", "nse"], ascending=[True, False]
+    )
+    score_table(rows, {"district": "District", "method": "Method"})
+
+
+@st.fragment
+def own_grnns(result: DistrictResult, test: str) -> None:
+    scores = result.scores[result.scores["test"] == "rounds"]
+    if scores.empty:
+        st.caption("No district has enough rounds to train a GRNN on some and score it on the rest.")
+        return
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        district = district_picker(result, "rounds")
+    row.caption(
+        "The published test: each district's GRNN learns from its first 25 rounds and predicts the rest."
+    )
+    rows = charts.held_out_rows(result, "rounds", district)
+    left, right = st.columns(2)
+    with left:
+        chart(charts.observed_against_predicted(rows, "grnn"), "validation-grnn")
+    with right:
+        score_table(scores, {"district": "District", "rounds": "Rounds scored"})
+    if district:
+        chart(charts.held_out_series(rows, ("grnn",)), "validation-grnn-series")
+
+
+@st.fragment
+def matrices(result: DistrictResult, test: str) -> None:
+    names = charts.correlation_names(result)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    variable = row.segmented_control(
+        "Matrix",
+        names,
+        default="mean",
+        required=True,
+        format_func=names.__getitem__,
+        label_visibility="collapsed",
+    )
+    row.caption(
+        "How alike the districts' monthly series are (r; 1 is alike). The CGRNN weighs the districts with wells "
+        "by the mean, so where all are near 1 it is a plain average."
+        + f" Only the first {charts.MOST_IN_MATRIX} districts are drawn."
+        * (len(result.districts) > charts.MOST_IN_MATRIX)
+    )
+    chart(charts.correlation_matrix(result, variable), "validation-matrix")
+
+
+title = heading("Validation")
+found = with_districts().districts
+assert found is not None
+chosen = title.segmented_control(
+    "Test",
+    TESTS,
+    default="districts",
+    required=True,
+    format_func=TESTS.__getitem__,
+    label_visibility="collapsed",
+    key=state.key("validation-test"),
+    persist_state="session",
+)
+finding(trust_finding(found, test=chosen))
+if len(medians := comparison(found, chosen)):
+    dots, table = st.columns([6, 5])
+    with dots:
+        chart(
+            state.memo("validation-scores", (found, chosen), lambda: charts.method_scores(found, chosen)),
+            "validation-scores",
+        )
+    with table:
+        score_table(medians, {"name": "Method"})
+    st.caption(f"{EXPLAINED[chosen]} A dot is a district; a bar is the median.")
+st.markdown(f"**Does GRACE add anything?** {plain(grace_finding(found))}")
+
+parts = {
+    "Observed against predicted": predictions,
+    "Scores by district": by_district,
+    "Each district's GRNN": own_grnns,
+    "Correlation matrices": matrices,
+}
+for tab, draw in zip(
+    st.tabs(list(parts), key="validation-tab", on_change="rerun"), parts.values(), strict=True
+):
+    if tab.open:
+        with tab:
+            draw(found, chosen)
