@@ -101,7 +101,8 @@ def chooser() -> None:
         raw = side_panel()
     plots.caption(
         "Click a bar to use that lag or leave it out. :primary[**Blue**] is in use and :primary[▲] is "
-        "suggested. A bar past the dotted limits is unlikely to be chance."
+        "suggested. A bar past the dotted limits is unlikely to be chance.",
+        help="Few lags are suggested where derived inputs carry the yearly cycle and the longer memory.",
     )
     with plots.grid(2, gap="small"):
         own, partial = state.memo("level_correlations", (record,), lambda: level_correlations(record))

@@ -4,7 +4,7 @@ import streamlit as st
 
 from gwcore.charts.model import fit_chart
 from gwcore.ui import model_tabs
-from gwcore.ui.evolving import account_of, outcome_of, worked_out
+from gwcore.ui.evolving import outcome_of, worked_out
 from gwcore.ui.model_settings import settings_card
 from gwcore.ui.widgets import chart, finding, plain, well_heading
 from gwcore.wells.checks import checks, verdict
@@ -46,7 +46,8 @@ if isinstance(result, Failure):
 with figure:
     chart(fit_chart(result), "fit")
 closer_looks(result)
-side.caption(account_of(result))
 with side, st.container(border=True, gap="xxsmall"):
-    for check in worked_out("checks", result, checks):
+    found = worked_out("checks", result, checks)
+    st.markdown(f"**{sum(check.passed is True for check in found)} of {len(found)} checks passed**")
+    for check in found:
         st.markdown(f"{MARKS[check.passed]} {plain(check.name)}", help=plain(check.detail))

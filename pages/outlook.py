@@ -48,7 +48,7 @@ def outlook() -> None:
 
     answer = explorer.what_if(scenario)
     with top:
-        finding(answer.sentence)
+        finding(answer.sentence.replace(" m ", "\N{NO-BREAK SPACE}m "))
     with figure:
         chart(fan_chart(answer), "fan")
     with main:

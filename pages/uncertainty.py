@@ -11,7 +11,7 @@ from gwcore.ui import state
 from gwcore.ui.evolving import result_of, worked_out
 from gwcore.ui.widgets import chart, finding, well_heading
 from gwcore.wells.checks import band_verdict, lead_verdict
-from gwcore.wells.sensitivity import ERROR_LEVELS, BandScores, band_scores, factors, input_errors
+from gwcore.wells.sensitivity import ERROR_LEVELS, BandScores, band_scores, input_errors
 from gwcore.wells.words import step_of
 
 LEAST, MOST = (round(100 * ERROR_LEVELS[end]) for end in (0, -1))
@@ -60,8 +60,11 @@ def published_band() -> None:
         finding(band_verdict(calibrated, band_scores(band)))
     if by_error.open:
         with histogram:
-            drawn = {"Rain and level": rain} if rain == level else {"Rain": rain, "Level": level}
-            chart(charts.factor_histogram({name: factors(error) for name, error in drawn.items()}), "factors")
+            names = ["Rain and level"] if rain == level else ["Rain", "Level"]
+            chart(
+                charts.factor_histogram(dict(zip(names, errors.factors(rain, level), strict=False))),
+                "factors",
+            )
 
 
 def error_table() -> None:

@@ -1,10 +1,16 @@
-"""The traces that every figure of a forecast shares: readings, a forecast, and the band around it."""
+"""The traces that every figure of a forecast shares: readings, a forecast, and the band around it.
+
+They are plain dicts, which Plotly checks once and not twice: that is half of what a slider costs the server.
+"""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from gwcore.charts.style import OBSERVED, faded
+
+Trace = dict[str, Any]
 
 
 def days(dates: pd.Index | pd.Series) -> np.ndarray:
@@ -14,44 +20,43 @@ def days(dates: pd.Index | pd.Series) -> np.ndarray:
 
 def band(
     dates: pd.Series, lower: pd.Series, upper: pd.Series, colour: str, name: str, opacity: float = 0.2
-) -> go.Scatter:
+) -> Trace:
     """A filled band, drawn where both of its edges are known."""
     known = np.isfinite(lower.to_numpy() + upper.to_numpy())
     x = days(dates)[known]
-    return go.Scatter(
-        x=np.append(x, x[::-1]),
-        y=np.append(lower.to_numpy()[known], upper.to_numpy()[known][::-1]),
-        name=name,
-        mode="none",
-        fill="toself",
-        fillcolor=faded(colour, opacity),
-        hoverinfo="skip",
-    )
+    return {
+        "x": np.append(x, x[::-1]),
+        "y": np.append(lower.to_numpy()[known], upper.to_numpy()[known][::-1]),
+        "name": name,
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": faded(colour, opacity),
+        "hoverinfo": "skip",
+    }
 
 
-def forecast(table: pd.DataFrame, colour: str, name: str, width: float = 1.6) -> go.Scatter:
+def forecast(table: pd.DataFrame, colour: str, name: str, width: float = 1.6) -> Trace:
     """The `predicted` line, which tells its band on hovering."""
-    return go.Scatter(
-        x=days(table["date"]),
-        y=table["predicted"].to_numpy(),
-        customdata=table[["lower", "upper"]].to_numpy(),
-        name=name,
-        mode="lines",
-        line={"color": colour, "width": width},
-        hovertemplate="%{y:.2f} m (%{customdata[0]:.2f} to %{customdata[1]:.2f})",
-        xhoverformat="%b %Y",
-    )
+    return {
+        "x": days(table["date"]),
+        "y": table["predicted"].to_numpy(),
+        "customdata": np.column_stack([table["lower"], table["upper"]]),
+        "name": name,
+        "mode": "lines",
+        "line": {"color": colour, "width": width},
+        "hovertemplate": "%{y:.2f} m (%{customdata[0]:.2f} to %{customdata[1]:.2f})",
+        "xhoverformat": "%b %Y",
+    }
 
 
-def readings(dates: pd.Index | pd.Series, values: pd.Series, joined: bool = False) -> go.Scatter:
+def readings(dates: pd.Index | pd.Series, values: pd.Series) -> Trace:
     """Observed levels as dots."""
-    return go.Scatter(
-        x=days(dates),
-        y=values.to_numpy(),
-        name="Observed",
-        mode="lines+markers" if joined else "markers",
-        marker={"color": OBSERVED, "size": 5 if joined else 4},
-        line={"color": OBSERVED, "width": 1.5},
-        hovertemplate="%{y:.2f} m",
-        xhoverformat="%b %Y",
-    )
+    return {
+        "x": days(dates),
+        "y": values.to_numpy(),
+        "name": "Observed",
+        "mode": "markers",
+        "marker": {"color": OBSERVED, "size": 4.5},
+        "hovertemplate": "%{y:.2f} m",
+        "xhoverformat": "%b %Y",
+    }

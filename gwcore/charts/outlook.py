@@ -3,12 +3,35 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from gwcore.charts.bands import band, days, forecast, readings
+from gwcore.charts.bands import Trace, band, days, forecast, readings
 from gwcore.charts.style import ALERT, MODEL, OBSERVED, SCENARIO, level_figure
 from gwcore.wells.whatif import WhatIf
 
 STRIP = 0.2
 """The share of the height that the chance of crossing takes."""
+CHANCE_AXIS = {
+    "domain": (0, STRIP),
+    "range": (0, 1.05),
+    "tickvals": (0, 0.5, 1),
+    "tickformat": ".0%",
+    "fixedrange": True,
+    "automargin": True,
+}
+CHANCE_LABEL = {
+    "text": "Chance of having fallen below the critical level",
+    "showarrow": False,
+    "x": 0.01,
+    "xref": "paper",
+    "xanchor": "left",
+    "y": 0.76,
+    "yref": "y2",
+}
+CRITICAL_LINE = {
+    "name": "Critical level",
+    "mode": "lines",
+    "line": {"color": ALERT, "width": 1.5, "dash": "dash"},
+    "hoverinfo": "skip",
+}
 
 
 def _from_last_reading(answer: WhatIf, table: pd.DataFrame) -> pd.DataFrame:
@@ -18,16 +41,18 @@ def _from_last_reading(answer: WhatIf, table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame({name: [value, *table[name]] for name, value in start.items()})
 
 
-def _chance(table: pd.DataFrame, colour: str, name: str) -> go.Bar:
-    return go.Bar(
-        x=days(table["date"]),
-        y=table["chance"].to_numpy(),
-        yaxis="y2",
-        name=f"{name}: chance of crossing",
-        marker_color=colour,
-        showlegend=False,
-        hovertemplate="%{y:.0%}",
-    )
+def _chance(table: pd.DataFrame, colour: str, name: str) -> Trace:
+    return {
+        "type": "bar",
+        "x": days(table["date"]),
+        "y": table["chance"].to_numpy(),
+        "yaxis": "y2",
+        "name": f"{name}: chance of crossing",
+        "marker": {"color": colour},
+        "showlegend": False,
+        "hovertemplate": "%{y:.0%}",
+        "xhoverformat": "%b %Y",
+    }
 
 
 def fan_chart(answer: WhatIf, height: int = 410) -> go.Figure:
@@ -37,38 +62,18 @@ def fan_chart(answer: WhatIf, height: int = 410) -> go.Figure:
     if answer.changed is not None:
         shown.append((answer.changed, SCENARIO, "What-if"))
     traces = [
-        band(normal["date"], normal["normal_low"], normal["normal_high"], OBSERVED, "Normal range", 0.16),
-        readings(answer.history.index, answer.history, joined=True),
+        band(normal["date"], normal["normal_low"], normal["normal_high"], OBSERVED, "Normal range", 0.18),
+        readings(answer.history.index, answer.history)
+        | {"mode": "lines+markers", "line": {"width": 1.5, "color": OBSERVED}},
     ]
     for table, colour, name in shown:
-        fan = _from_last_reading(answer, table)
-        traces.append(band(fan["date"], fan["lower"], fan["upper"], colour, "90% band", 0.22))
-        traces.append(forecast(fan, colour, name, width=2.5))
-        traces[-2].showlegend = len(shown) == 1
+        fan, foremost = _from_last_reading(answer, table), table is shown[-1][0]
+        filled = band(fan["date"], fan["lower"], fan["upper"], colour, "90% band", 0.26 if foremost else 0.12)
+        traces += [filled | {"showlegend": foremost}, forecast(fan, colour, name, width=2.5)]
     if critical is None:
         return level_figure(answer.level, *traces, height=height)
-    traces.append(
-        go.Scatter(
-            x=days(normal["date"])[[0, -1]],
-            y=[critical, critical],
-            name="Critical level",
-            mode="lines",
-            line={"color": ALERT, "width": 1.5, "dash": "dash"},
-            hoverinfo="skip",
-        )
-    )
-    drawn = level_figure(answer.level, *traces, *(_chance(*row) for row in shown), height=height)
+    line = {"x": days(normal["date"])[[0, -1]], "y": [critical, critical]} | CRITICAL_LINE
+    drawn = level_figure(answer.level, *traces, line, *(_chance(*row) for row in shown), height=height)
     drawn.layout.yaxis.domain, drawn.layout.xaxis.anchor = (STRIP + 0.05, 1), "y2"
-    drawn.layout.yaxis2 = {
-        "domain": (0, STRIP),
-        "range": (0, 1.05),
-        "tickvals": (0, 0.5, 1),
-        "tickformat": ".0%",
-        "fixedrange": True,
-        "automargin": True,
-    }
-    label = {"text": "Chance of having crossed by then", "showarrow": False, "opacity": 0.75}
-    drawn.layout.annotations = [
-        label | {"x": 0.01, "y": 0.76, "xref": "paper", "yref": "y2", "xanchor": "left"}
-    ]
+    drawn.layout.yaxis2, drawn.layout.annotations = CHANCE_AXIS, [CHANCE_LABEL]
     return drawn

@@ -26,10 +26,9 @@ def band_chart(
 ) -> go.Figure:
     """A band and the readings, with those that it missed marked."""
     missed = (table["observed"] < table["lower"]) | (table["observed"] > table["upper"])
-    inside = readings(table["date"][~missed], table["observed"][~missed])
-    outside = readings(table["date"][missed], table["observed"][missed])
-    inside.name, outside.name = "Reading inside", "Reading outside"
-    outside.marker = {"color": ALERT, "size": 6, "symbol": "x"}
+    inside = readings(table["date"][~missed], table["observed"][~missed]) | {"name": "Reading inside"}
+    outside = readings(table["date"][missed], table["observed"][missed]) | {"name": "Reading outside"}
+    outside["marker"] = {"color": ALERT, "size": 6, "symbol": "x"}
     filled = band(table["date"], table["lower"], table["upper"], colour, "90% band", 0.35)
     drawn = level_figure(level, filled, inside, outside, height=height)
     drawn.layout.yaxis.range = span[::-1] if drawn.layout.yaxis.autorange == "reversed" else span

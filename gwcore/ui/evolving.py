@@ -76,8 +76,8 @@ def account_of(result: WellResult) -> str:
     done, evolution = len(result.front.history), result.settings.evolution
     timed, seconds = st.session_state.get(state.key("timed"), (None, 0))
     early = f"Stopped after {done} of {evolution.generations} generations"
-    course = early if done < evolution.generations else counted(done, "generation")
-    return f"{course}, seed {result.settings.seed}" + (f", in {seconds:.1f} s." if timed is result else ".")
+    course = early if done < evolution.generations else f"Evolved over {counted(done, 'generation')}"
+    return course + (f", in {seconds:.1f} s." if timed is result else ".")
 
 
 @st.fragment(run_every=REFRESH_S)

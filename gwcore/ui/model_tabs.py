@@ -14,7 +14,7 @@ from gwcore.report.equation_latex import PROTECTED, equation_latex
 from gwcore.report.equation_python import equation_python
 from gwcore.report.equation_workbook import equation_workbook
 from gwcore.ui import state
-from gwcore.ui.evolving import worked_out
+from gwcore.ui.evolving import account_of, worked_out
 from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.ui.widgets import chart, plain
 from gwcore.wells.checks import baseline_names
@@ -65,22 +65,15 @@ def equation(result: WellResult) -> None:
     left, hindcast, step = _typeset(result), _hindcast(result), step_of(result.fit["date"])
     used = [item for item in hindcast.chosen if item.name in hindcast.equation.inputs]
     operators = dict.fromkeys(node.op for node in hindcast.equation.walk())
-    notes = [f"{hindcast.equation.nodes} nodes. Constants are rounded here, and whole in the downloads."]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(" ".join(notes + [PROTECTED[name] for name in operators if name in PROTECTED]))
+    notes = [PROTECTED[name] for name in operators if name in PROTECTED]
+    words, buttons = st.columns([11, 9], vertical_alignment="center")
+    size = f"{counted(hindcast.equation.nodes, 'node')}. Constants are rounded here, not in the downloads."
+    words.caption(" ".join([account_of(result), size, *notes]))
+    with buttons.container(horizontal=True, horizontal_alignment="right"):
         _downloads(result)
-    rows = [
-        (
-            left,
-            with_unit(capital(name_of(result.level)), "m"),
-            f"The forecast for {step} t, issued one {step} earlier.",
-        )
-    ]
-    rows += [
-        (item.symbol, with_unit(item.label, item.unit), item.definition if item.derived else "")
-        for item in used
-    ]
-    symbol_table(rows)
+    level = with_unit(capital(name_of(result.level)), "m")
+    rows = [(item.symbol, with_unit(item.label, item.unit), item.definition * item.derived) for item in used]
+    symbol_table([(left, level, f"The forecast for {step} t, issued one {step} earlier."), *rows])
 
 
 def tree(result: WellResult) -> None:

@@ -1,5 +1,6 @@
 """How an outlook is made: a few sentences, and the long-run equation behind it."""
 
+import numpy as np
 import streamlit as st
 
 from gwcore.gp.typeset import latex
@@ -7,7 +8,7 @@ from gwcore.network import name_of
 from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.wells.checks import lead_verdict
 from gwcore.wells.inputs import RECHARGE, SOIL, catalogue
-from gwcore.wells.outlook import Outlook
+from gwcore.wells.outlook import NORMAL_RANGE, Outlook
 from gwcore.wells.record import Record
 from gwcore.wells.result import LongRun, WellResult
 from gwcore.wells.simulation import STORAGE
@@ -21,9 +22,9 @@ CATCHMENT = {
 }
 METHOD = (
     "The model runs forward under the weather of {years}, with its own errors added. Pumping and other "
-    "managed drivers stay at their recent seasonal values. The normal range holds eight readings in ten for "
-    "each time of year. The Model page's equation gives the first step, and this one, driven by the weather "
-    "alone, takes over from it:"
+    "managed drivers stay at their recent seasonal values. The normal range holds {share:.0%} of the "
+    "readings for each time of year. The Model page's equation gives the first step, and this one, driven "
+    "by the weather alone, takes over from it:"
 )
 
 
@@ -57,5 +58,7 @@ def outlook_notes(result: WellResult, outlook: Outlook) -> None:
     details = st.expander("How this outlook is made", key="outlook_details", on_change="rerun")
     if details.open:
         with details:
-            st.markdown(METHOD.format(years=counted(len(outlook.years), "past year")))
+            st.markdown(
+                METHOD.format(years=counted(len(outlook.years), "past year"), share=np.ptp(NORMAL_RANGE))
+            )
             _long_run(result.whole.long_run, outlook.record)

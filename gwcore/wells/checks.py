@@ -65,7 +65,8 @@ def verdict(result: WellResult) -> str:
         f"{outcome} {listed(names) if len(outcomes) > 1 else 'all three simple baselines'}"
         for outcome, names in outcomes.items()
     ]
-    compared = ", ".join(clauses[:-1]) + (", but " if len(clauses) > 1 else "") + clauses[-1]
+    link = ", but " if "loses to" in outcomes else ", and "
+    compared = link.join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
     return (
         f"Tested on {counted(int(own['n']), step)} that it had not seen, the equation is typically off by "
         f"{own['rmse']:.2f} m one {step} ahead: it {compared}."

@@ -14,6 +14,7 @@ from gwcore.wells.words import counted, step_of
 
 Z_95 = 1.96
 YEARS_OF_LAGS = 2
+MOST_LAGS = 3
 FEWEST_PAIRS = 8
 """A lag with fewer free pairs of readings gets no correlation."""
 
@@ -88,6 +89,19 @@ def driver_correlation(record: Record, driver: str, raw: bool = False) -> pd.Dat
     water = _calibration(record, wet_sign(record.level) * record.levels, raw)
     values = _calibration(record, record.steps[driver].to_numpy(), raw)
     return ccf(water, values, YEARS_OF_LAGS * record.per_year)
+
+
+def strongest_lags(record: Record) -> dict[str, tuple[int, ...]]:
+    """The published way to choose lags: the tallest significant bars, and always lag 1 of level and rain."""
+    tables = {record.level: level_correlations(record)[1]}
+    tables |= {driver: driver_correlation(record, driver) for driver in record.drivers}
+    lags = {}
+    for variable, table in tables.items():
+        strength = table.set_index("lag").pipe(lambda t: t["r"].abs()[t["r"].abs() > t["limit"]])
+        first, most = ([1], MOST_LAGS) if variable in (record.level, RAIN) else ([], 1)
+        ranked = dict.fromkeys([*first, *strength.sort_values(ascending=False, kind="stable").index])
+        lags[variable] = tuple(sorted(map(int, list(ranked)[:most])))
+    return lags
 
 
 def lag_finding(record: Record) -> str:

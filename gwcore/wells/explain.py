@@ -53,7 +53,8 @@ def effects(hindcast: Hindcast, result: WellResult) -> list[Effect]:
     waves, found = [name for name in rows if name.startswith(SEASON_PREFIX)], []
     for item in hindcast.chosen:
         if item.name in rows and item.name not in waves:
-            values = np.linspace(*np.quantile(rows[item.name], CURVE_RANGE), CURVE_POINTS)
+            low, high = np.quantile(rows[item.name], CURVE_RANGE)
+            values = np.linspace(low, high, CURVE_POINTS)
             response = _vary(equation, rows, pd.DataFrame({item.name: values}, values), sign)
             found.append(Effect(item.label, item.unit, item.definition, *response))
     if waves:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import isfinite
 from typing import Literal
 
 from gwcore.errors import InputError
@@ -39,6 +40,14 @@ class Scenario:
             raise InputError(f"An outlook runs for 1 to {LONGEST_OUTLOOK} months, not {self.months}.")
         if not 0 < self.confidence < 1:
             raise InputError(f"The confidence is {self.confidence}. Give a share, such as 0.9.")
+        if self.replay not in (None, "driest", "wettest"):
+            raise InputError(f"There is no '{self.replay}' year to replay. Choose driest or wettest.")
+        if not self.rain_months or not set(self.rain_months) <= set(EVERY_MONTH):
+            raise InputError(f"The months of rain are {self.rain_months}. Number them from 1 to 12.")
+        if not all(map(isfinite, [self.critical or 0, *self.changes.values()])):
+            raise InputError(
+                "The critical level and each change must be a number. Leave out any that is not set."
+            )
         for variable, change in self.changes.items():
             if variable not in SHIFTED and change < -1:
                 raise InputError(f"'{variable}' cannot fall by more than all of it. Give −0.2 for 20% less.")

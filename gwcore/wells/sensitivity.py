@@ -5,10 +5,10 @@ It leaves out the model's own error, so it is a sensitivity test and not a predi
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import NormalDist
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from gwcore import metrics
 from gwcore.errors import InputError
@@ -18,14 +18,13 @@ from gwcore.wells.hindcast import Hindcast, hindcast_of
 from gwcore.wells.outlook import TAILS
 from gwcore.wells.result import WellResult
 
-DRAWS = 200
+DRAWS, DAILY_DRAWS = 250, 100
+"""Daily weather has 30 times the rows to run through the stores, so it gets fewer draws."""
 ERROR_LEVELS = (0.10, 0.15, 0.20, 0.25, 0.30)
-_SCORES = np.array([NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)])
-"""One normal score from each of DRAWS equally likely slices, so that few draws give a steady band."""
 
 
-def factors(error: float, scores: np.ndarray = _SCORES) -> np.ndarray:
-    """Lognormal factors exp(z ln(1 + error) / 1.96), of which 95% lie within about ±`error`."""
+def lognormal(error: float, scores: np.ndarray) -> np.ndarray:
+    """Factors exp(z ln(1 + error) / 1.96), of which 95% lie within about ±`error`."""
     if not 0 <= error <= 1:
         raise InputError(f"The input error is {error}. Give a share from 0 to 1, such as 0.2 for ±20%.")
     return np.exp(scores * np.log1p(error) / Z_95)
@@ -65,15 +64,22 @@ class InputErrors:
 
     @cached_property
     def _scores(self) -> np.ndarray:
-        """As [rain or level, draw, step]: one for each step, whichever lags it appears in."""
-        ordered = np.tile(_SCORES[:, None], (2, 1, len(self.result.fit)))
-        return np.random.default_rng(self.result.settings.seed).permuted(ordered, axis=1)
+        """Normal scores as [rain or level, draw, step], one from each of some equally likely slices."""
+        draws = DAILY_DRAWS if self.hindcast.record.weather.grid.daily else DRAWS
+        random = np.random.default_rng(self.result.settings.seed)
+        sliced = np.arange(draws)[:, None] + random.random((2, draws, len(self.result.fit)))
+        return ndtri(random.permuted(sliced, axis=1) / draws)
+
+    def factors(self, rain: float, level: float) -> tuple[np.ndarray, np.ndarray]:
+        """The factors of rain and of level as [draw, step]: one for a step, whichever lags it appears in."""
+        return lognormal(rain, self._scores[0]), lognormal(level, self._scores[1])
 
     def band(self, rain: float, level: float) -> pd.DataFrame:
         """The result's `fit`, with the central 90% of the draws as its `lower` and `upper`."""
+        rain_factor, level_factor = self.factors(rain, level)
         from_surface = self.hindcast.table[self.result.level].to_numpy() - self.surface
-        shift = from_surface * (factors(level, self._scores[1]) - 1)
-        lower, upper = np.quantile(self.hindcast.perturbed(shift, factors(rain, self._scores[0])), TAILS, 0)
+        forecasts = self.hindcast.perturbed(from_surface * (level_factor - 1), rain_factor)
+        lower, upper = np.quantile(forecasts, TAILS, axis=0, method="hazen")
         return self.result.fit.assign(lower=lower, upper=upper)
 
     def table(self) -> pd.DataFrame:

@@ -132,13 +132,10 @@ class Explorer:
         unchanged = self._table(Scenario(months=scenario.months), scenario.critical)
         changed = self._table(scenario, scenario.critical) if scenario.changed else None
         normal = self._normal.iloc[: len(self._history) + len(unchanged)]
-        if changed is None:
-            sentence, cautions = self._lowest(unchanged), ()
-        else:
-            sentence, cautions = (
-                self._difference(scenario, unchanged, changed),
-                self._cautions(scenario, changed),
-            )
+        sentence = (
+            self._lowest(unchanged) if changed is None else self._difference(scenario, unchanged, changed)
+        )
+        cautions = () if changed is None else self._cautions(scenario, changed)
         return WhatIf(self.level, scenario, self._history, normal, unchanged, changed, sentence, cautions)
 
     def _lowest(self, table: pd.DataFrame) -> str:
