@@ -37,6 +37,7 @@ class Study:
 
     name: str = "Untitled study"
     synthetic: bool = False
+    credit: str = ""
     tables: tuple[Table, ...] = ()
     originals: dict[str, bytes] = field(default_factory=dict)
     choices: dict[str, Choices] = field(default_factory=dict)
@@ -111,7 +112,9 @@ class Study:
                 f"{name}: {', '.join(grids)} were averaged over other boundaries. "
                 "Remove them from the study, then add them again with the new boundaries."
             )
-        return replace(self, boundaries=boundaries, districts=None)
+        known = {"", *boundaries["district"]}
+        confirmed = {said: meant for said, meant in self.confirmed_names.items() if meant in known}
+        return replace(self, boundaries=boundaries, confirmed_names=confirmed, districts=None)
 
     def without(self, name: str) -> "Study":
         """Take a file out of the study."""

@@ -51,7 +51,7 @@ def mark_synthetic(drawn: go.Figure) -> go.Figure:
     if any(note.name == "synthetic" for note in drawn.layout.annotations):
         return drawn
     floor = (drawn.layout.yaxis.domain or (0,))[0]
-    corner = {"x": 1, "y": floor, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
-    return drawn.add_annotation(
-        name="synthetic", text="Synthetic data", showarrow=False, font={"size": 11}, opacity=0.6, **corner
-    )
+    drawn.layout.margin.b = max(drawn.layout.margin.b or 0, 42)
+    corner = {"x": 1, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "top"}
+    look = {"showarrow": False, "font": {"size": 10}, "opacity": 0.6, "yshift": -26}
+    return drawn.add_annotation(name="synthetic", text="Synthetic data", **corner, **look)

@@ -7,5 +7,6 @@ from gwcore.paths import DEMO
 from gwcore.study import Study
 
 if __name__ == "__main__":
-    study = add_files(Study("Demo: a simulated Uttarakhand", synthetic=True), generate().items())
+    credit = "District outlines from spotmap, © 2025 ADARV, MIT licence."
+    study = add_files(Study("Demo: a simulated Uttarakhand", True, credit), generate().items())
     studyfile.save(study.with_models().with_districts(), DEMO)
