@@ -12,10 +12,10 @@ from gwcore.wells import stores
 from gwcore.wells.inputs import CHANGE, DEPARTURE, RECHARGE, SNOW, SOIL, SURPLUS
 from gwcore.wells.record import Record
 from gwcore.wells.result import Catchment, Store
+from gwcore.wells.seasons import MONTH, SEASONS
 from gwcore.wells.stores import DEMAND
 from gwcore.wells.weather import EVAPORATION, RAIN, TEMPERATURE
 
-MONTH = "month_of_year"
 BEFORE = "_before"
 USUAL = "running_level"
 USUAL_MONTHS = 12
@@ -79,23 +79,23 @@ def _running_mean(name: str, source: str, half_life_rows: float) -> Equation:
     return total([variable(name + BEFORE, kept), variable(source, 1 - kept)])
 
 
-def step_formulas(record: Record) -> Formulas:
-    """The columns that are worked out down the step table."""
-    level, first = record.level, float(record.levels[0])
-    waves = {
-        f"season_{wave}{suffix}": apply(wave, variable(MONTH, turns * np.pi / 6))
-        for suffix, turns in (("", 1), ("2", 2))
-        for wave in ("sin", "cos")
-    }
+def level_formulas(record: Record) -> Formulas:
+    """The columns that follow from the level."""
+    level = record.level
     columns = {
         CHANGE: _formula("now - before", now=level, before=level + BEFORE),
         USUAL: _running_mean(USUAL, level, USUAL_MONTHS * record.per_year / 12),
         DEPARTURE: _formula("now - usual", now=level, usual=USUAL),
         SURPLUS: apply("max" if wet_sign(level) > 0 else "min", variable(DEPARTURE), constant(0)),
     }
-    return Formulas(
-        waves | columns, {level: first, USUAL: float(np.nanmean(record.levels[: record.per_year]))}
-    )
+    first_year = record.levels[: min(record.per_year, record.split)]
+    return Formulas(columns, {level: float(first_year[0]), USUAL: float(np.nanmean(first_year))})
+
+
+def step_formulas(record: Record) -> Formulas:
+    """The columns that are worked out down the step table."""
+    levels = level_formulas(record)
+    return Formulas(SEASONS | levels.columns, levels.starts)
 
 
 def _demand(record: Record, catchment: Catchment) -> Equation:

@@ -10,10 +10,11 @@ import pandas as pd
 from gwcore.gp.algebra import total
 from gwcore.gp.equation import Equation, variable
 from gwcore.network import Well
-from gwcore.wells.formulas import MONTH, Formulas, step_formulas, weather_formulas
+from gwcore.wells.formulas import Formulas, level_formulas, step_formulas, weather_formulas
 from gwcore.wells.inputs import SNOW, SOIL, Input, catalogue, memories
 from gwcore.wells.record import Record, record_of
 from gwcore.wells.result import Model, WellResult
+from gwcore.wells.seasons import MONTH
 from gwcore.wells.simulation import Simulation
 from gwcore.wells.stores import run_stores, usual_start
 from gwcore.wells.weather import RAIN
@@ -51,6 +52,19 @@ def step_table(
     return step_formulas(record).evaluate(data)
 
 
+def feed_back(record: Record, table: Columns, equation: Equation, inputs: list[Input]) -> np.ndarray:
+    """The levels that an equation gives down a step table, once its own take the place of the readings."""
+    table = {name: np.array(column, float) for name, column in table.items()}
+    for name, column in record.within.items():
+        table[name][:] = column[: record.split].mean()
+    formulas = level_formulas(record)
+    for step in range(max(item.lag for item in inputs), table[MONTH].shape[-1]):
+        row = {item.name: table[item.column][..., step - item.lag] for item in inputs}
+        table[record.level][..., step] = equation.evaluate(row)
+        formulas.fill_row(table, step)
+    return table[record.level]
+
+
 @dataclass(frozen=True, eq=False)
 class Hindcast:
     """A model on a record. `equation` gives the level, from the inputs `chosen` for it."""
@@ -64,14 +78,18 @@ class Hindcast:
         return self.simulation.record
 
     @cached_property
+    def _columns(self) -> Columns:
+        return step_table(self.simulation)
+
+    @cached_property
     def table(self) -> pd.DataFrame:
         """The step table. Levels missing from `record.steps` are bridged, and weather is filled."""
-        return pd.DataFrame(step_table(self.simulation), self.record.dates)
+        return pd.DataFrame(self._columns, self.record.dates)
 
     @cached_property
     def columns(self) -> Columns:
         """The inputs by target step, with one step more than the record."""
-        return lagged({name: column.to_numpy() for name, column in self.table.items()}, self.chosen)
+        return lagged(self._columns, self.chosen)
 
     @cached_property
     def inputs(self) -> pd.DataFrame:
@@ -105,14 +123,7 @@ class Hindcast:
 
     def fed_back(self) -> np.ndarray:
         """The equation run through the record on its own output, under the weather as it was."""
-        record, formulas = self.record, self.step_formulas
-        table = {name: column.to_numpy(copy=True) for name, column in self.table.items()}
-        table |= {name: np.full_like(column, column.mean()) for name, column in record.within.items()}
-        for step in range(max(item.lag for item in self.chosen), len(record.month)):
-            row = {item.name: table[item.column][step - item.lag] for item in self.chosen}
-            table[record.level][step] = self.equation.evaluate(row)
-            formulas.fill_row(table, step)
-        return table[record.level]
+        return feed_back(self.record, self._columns, self.equation, self.chosen)
 
 
 def hindcast_with(record: Record, model: Model, inputs: tuple[str, ...], base: str | None) -> Hindcast:

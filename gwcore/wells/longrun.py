@@ -12,25 +12,32 @@ from scipy.optimize import least_squares, nnls
 from gwcore.gp.algebra import apply, scaled, total
 from gwcore.gp.equation import constant, variable
 from gwcore.network import wet_sign
-from gwcore.wells.offsets import fit_fading
+from gwcore.wells.offsets import fit_persistence
 from gwcore.wells.record import Record
 from gwcore.wells.result import Catchment, LongRun, Store
-from gwcore.wells.simulation import STORAGE, Simulation, season_columns
+from gwcore.wells.seasons import season_columns, seasons_for
+from gwcore.wells.simulation import STORAGE, Simulation
 from gwcore.wells.stores import DEMAND, RECHARGE, SOIL, run_stores, usual_start
 from gwcore.wells.weather import EVAPORATION, PUMPING, RAIN, STAGE, TEMPERATURE
 
 RECHARGE_DAYS = (3, 10, 30, 90, 270, 810)
 DELAYED_DAYS = (30, 90, 270)
 """Stores of these half-lives also drain into a second one, which delays the peak."""
-DEMAND_DAYS = (10, 90)
+DEMAND_DAYS = (10, 30, 90, 270)
 DRIVER_DAYS = (1, 10, 30, 90, 270)
 DIRECTIONS = {STAGE: (1,), PUMPING: (-1,)}
 """How a driver may move the water. One that is not listed may move it either way."""
-ERROR_MEMORY = 0.85
+ERROR_MEMORY = 0.9
 """The monthly correlation assumed of the errors, so that a slow drift does not pass for a response."""
-RIDGE = 0.003
-PRIOR_WEIGHT = 1.5
-STARTS, ROUNDS_OF_SEARCH, LIMIT = 24, 12, 3.0
+HALF_LIFE_MONTHS = 180
+"""A reading this old counts half."""
+HUBER = 1.9
+"""A reading whose error exceeds this many mean absolute errors counts for less."""
+RIDGE, NOISE_LIMITS = 0.5, (0.1, 0.8)
+"""The ridge penalty is RIDGE times the squared ratio of unexplained to explained variance."""
+PULL = 1.2
+"""A parameter one unit from its typical value costs as much as an error of this many deviations."""
+STARTS, ROUNDS_OF_SEARCH, LIMIT = 16, 10, 3.0
 PARAMETERS, BEND = 7, slice(5, 7)
 FLAT = 1e-9
 
@@ -55,8 +62,9 @@ def _candidates(record: Record) -> tuple[list[Store], list[tuple[str, int]]]:
     for driver in record.drivers:
         if driver not in (RAIN, EVAPORATION, TEMPERATURE):
             offer(driver, DRIVER_DAYS, DIRECTIONS.get(driver, (1, -1)))
-    seasons = list(season_columns(np.zeros(1)))[: 4 if record.per_year > 3 else 2]
-    return stores, signed + [(name, direction) for name in seasons for direction in (1, -1)]
+    return stores, signed + [
+        (name, direction) for name in seasons_for(max(record.per_year, 2)) for direction in (1, -1)
+    ]
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,7 @@ class _Problem:
         self.record = record
         self.drivers, self.grid = record.weather.until(record.month[steps - 1])
         self.stores, self.signed = _candidates(record)
-        rows = np.flatnonzero(record.scored[:steps])
+        rows = np.flatnonzero(record.fitted[:steps])
         self.month, self.sign = record.month[rows], wet_sign(record.level)
         self.seasons = season_columns(self.grid.first + self.month)
         levels = record.levels[rows]
@@ -88,6 +96,9 @@ class _Problem:
         self.water = self.sign * (levels - self.mean) / self.spread
         self.carried = np.append(0, ERROR_MEMORY ** np.diff(self.month))
         self.weight = np.sqrt((1 - ERROR_MEMORY**2) / (1 - self.carried**2))
+        recency = 0.5 ** ((self.month[-1] - self.month) / HALF_LIFE_MONTHS)
+        self.weight *= np.sqrt(recency / recency.mean())
+        self.penalty = RIDGE
 
     def catchment(self, p: np.ndarray) -> Catchment:
         soil = Catchment(
@@ -125,27 +136,37 @@ class _Problem:
         spreads = np.where(np.ptp(columns, axis=1) > FLAT, columns.std(axis=1), np.inf)
         centred = self.whitened(table - means[:, None])
         scores = centred[:-1] / spreads[:, None]
-        penalty = RIDGE * len(storage)
-        root = np.linalg.cholesky(scores @ scores.T + penalty * np.eye(len(scores)))
+        root = np.linalg.cholesky(scores @ scores.T + self.penalty * np.eye(len(scores)))
         standard = nnls(root.T, np.linalg.solve(root, scores @ centred[-1]), maxiter=1000)[0]
         weights = standard / spreads
         intercept = means[-1] - weights @ means[:-1]
         misfit = self.whitened(self.water - bend.level(weights @ columns + intercept))
-        return weights, intercept, np.append(misfit, penalty**0.5 * standard)
+        return weights, intercept, np.append(misfit, self.penalty**0.5 * standard)
 
-    def search(self) -> np.ndarray:
-        """The best of some fixed starts, refined, with a pull toward typical values."""
-        starts = np.random.default_rng(0).normal(size=(STARTS, PARAMETERS)).clip(-2, 2)
-        starts[0], starts[:, BEND] = 0, 0
-        errors = [np.mean(self.solve(p)[2] ** 2) for p in starts]
-        pull = PRIOR_WEIGHT * np.sqrt(min(errors)) + FLAT
+    def _errors(self, p: np.ndarray) -> np.ndarray:
+        return self.solve(p)[2][: len(self.month)]
+
+    def _refined(self, p: np.ndarray) -> np.ndarray:
+        pull = PULL * np.sqrt(np.mean(self._errors(p) ** 2)) + FLAT
         return least_squares(
             lambda p: np.append(self.solve(p)[2], pull * p),
-            starts[np.argmin(errors)],
+            p,
             bounds=(-LIMIT, LIMIT),
             max_nfev=ROUNDS_OF_SEARCH,
             ftol=3e-3,
         ).x
+
+    def search(self) -> np.ndarray:
+        """The best of some fixed starts, refined, and refined again with wild readings weighed down."""
+        starts = np.random.default_rng(0).normal(size=(STARTS, PARAMETERS)).clip(-2, 2)
+        starts[0], starts[:, BEND] = 0, 0
+        unexplained = np.mean(self._errors(starts[0]) ** 2) / (np.mean(self.whitened(self.water) ** 2) + FLAT)
+        noise = np.clip(unexplained, *NOISE_LIMITS)
+        self.penalty = RIDGE * (noise / (1 - noise)) ** 2
+        p = self._refined(min(starts, key=lambda p: np.sum(self.solve(p)[2] ** 2)))
+        sizes = np.abs(self._errors(p)) + FLAT
+        self.weight *= np.sqrt(np.minimum(HUBER * sizes.mean() / sizes, 1))
+        return self._refined(p)
 
     def long_run(self, p: np.ndarray) -> LongRun:
         """The model in metres, with only the stores that it uses."""
@@ -170,6 +191,5 @@ def calibrate(record: Record, steps: int) -> LongRun:
     """Fit the long-run model to the first `steps` steps."""
     problem = _Problem(record, steps)
     long_run = problem.long_run(problem.search())
-    offsets = np.where(record.scored, record.levels - Simulation(record, long_run).by_step, np.nan)
-    persistence, drift = fit_fading(offsets[:steps], record.month[:steps])
-    return replace(long_run, persistence=persistence, drift=drift)
+    offsets = np.where(record.fitted, record.levels - Simulation(record, long_run).by_step, np.nan)
+    return replace(long_run, persistence=fit_persistence(offsets[:steps], record.month[:steps]))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,9 @@ from numpy.typing import ArrayLike
 from gwcore.metrics import BAND
 from gwcore.network import Well
 from gwcore.steps import month_start
-from gwcore.wells.climate import Climate, climate_of
+from gwcore.wells.climate import MOST_MEMBERS, Climate, climate_of
 from gwcore.wells.hindcast import Hindcast, hindcast_with
-from gwcore.wells.offsets import faded
+from gwcore.wells.offsets import DRIFT, faded
 from gwcore.wells.record import Record, record_of
 from gwcore.wells.result import WellResult
 from gwcore.wells.simulation import Simulation
@@ -22,7 +23,7 @@ from gwcore.wells.weather import Grid
 
 PATHS = 600
 TAILS = ((1 - BAND) / 2, (1 + BAND) / 2)
-NORMAL_RANGE = (0.1, 0.9)
+NORMAL_RANGE = (0.25, 0.75)
 TINY = 1e-9
 
 
@@ -73,23 +74,16 @@ class Outlook:
     @cached_property
     def _supplied(self) -> dict[str, np.ndarray]:
         """The user's own drivers past the last reading, by tick; NaN where there are none."""
-        weather, ticks = self.record.weather, len(self._grid.month)
-        future = slice(self.record.ends[-1] + 1, None)
-        known = {
-            name: np.where(weather.measured[name], values, np.nan)[future]
-            for name, values in weather.values.items()
-        }
-        return {name: np.append(values, np.full(ticks, np.nan))[:ticks] for name, values in known.items()}
+        weather, ticks, supplied = self.record.weather, len(self._grid.month), {}
+        for name, values in weather.values.items():
+            later = np.where(weather.measured[name], values, np.nan)[self.record.ends[-1] + 1 :]
+            supplied[name] = np.append(later, np.full(ticks, np.nan))[:ticks]
+        return supplied
 
     @cached_property
     def given(self) -> int:
-        """How many of the first steps have the user's own weather to their end."""
-        last = self._grid.edges[self._months[: self.steps] - self.record.month[-1]] - 1
-        reach = max(
-            (np.flatnonzero(np.isfinite(v))[-1:].sum() - np.isnan(v).all() for v in self._supplied.values()),
-            default=-1,
-        )
-        return int(np.sum(last <= reach))
+        """How many of the first steps lie within the user's own weather."""
+        return int(np.sum(self._months[: self.steps] <= self.record.weather_span[1]))
 
     def _with_supplied(self, drivers: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
         return {name: np.where(np.isnan(own), drivers[name], own) for name, own in self._supplied.items()}
@@ -99,52 +93,43 @@ class Outlook:
         return self._with_supplied(self._climate.members(self._grid))
 
     def _levels(self, drivers: Mapping[str, np.ndarray]) -> np.ndarray:
-        """The long-run level as [path, step]; the paths take the members in turn."""
-        members = self._simulation.onward(-1, self._months, drivers)
-        repeats = -(-PATHS // len(self.years))
-        return np.resize(members, (repeats * len(self.years), len(self._months)))
+        """The long-run level as [path, step]. The paths take the members in turn, each equally often."""
+        members = min(len(self.years), MOST_MEMBERS)
+        levels = self._simulation.onward(-1, self._months, drivers)
+        return np.resize(levels, (ceil(PATHS / members) * members, len(self._months)))
 
     def _errors(self, paths: int) -> np.ndarray:
         """Offsets that grow from the long-run model's own surprises, drawn again; their mean is 0."""
         record, long_run = self.record, self._simulation.long_run
         now, lasting = self._simulation.offsets
         surprises = now[1:] - faded(now[:-1], lasting[:-1], long_run.persistence, np.diff(record.month))
-        surprises = surprises[record.scored[1:]]
+        surprises = surprises[record.fitted[1:]]
         drawn = np.random.default_rng(self.seed).choice(surprises, (len(self._months), paths))
         errors, offset, kept = np.empty_like(drawn), np.zeros(paths), np.zeros(paths)
         for step, gap in enumerate(np.diff(self._months, prepend=record.month[-1])):
             errors[step] = offset = faded(offset, kept, long_run.persistence, gap) + drawn[step]
-            kept = faded(kept, offset, 1 - long_run.drift, gap)
+            kept = faded(kept, offset, 1 - DRIFT, gap)
         return (errors - errors.mean(axis=1, keepdims=True)).T
+
+    def _first_offset(self, expected: float) -> np.ndarray:
+        """The equation's lead on the long-run level. It foretells weather too: given weather overrules it."""
+        if not self.given:
+            return self.hindcast.equation.evaluate(self.hindcast.columns)[-1] - expected
+        now, lasting = (part[-1] for part in self._simulation.offsets)
+        return faded(
+            now, lasting, self._simulation.long_run.persistence, self._months[0] - self.record.month[-1]
+        )
 
     @cached_property
     def _parts(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """What no change moves: the joining offsets with the errors, and the plain levels and their rescaling."""
-        unknown = self._levels(self._climate.members(self._grid))
-        errors, first = self._errors(len(unknown)), self.hindcast.equation.evaluate(self.hindcast.columns)[-1]
-        offsets = self._simulation.joined(-1, self._months, unknown.mean(axis=0), first)
+        """The unchanged long-run levels; offsets with errors; and what stretches the weather's spread."""
+        unknown, plain = self._levels(self._climate.members(self._grid)), self._levels(self._drivers)
+        offsets = self._simulation.joined(-1, self._months, self._first_offset(unknown[:, 0].mean()))
+        errors = self._errors(len(unknown))
         low, high = np.quantile((unknown + errors)[:, : len(self.widths)], TAILS, axis=0)
         stretch = self.widths / np.maximum(high - low, TINY)
         stretch = np.pad(stretch, (0, len(self._months) - len(stretch)), mode="edge")
-        plain = self._levels(self._drivers)
-        return offsets + stretch * errors, (stretch - 1) * (plain - plain.mean(axis=0)), plain
-
-    def drivers(
-        self,
-        scale: Mapping[str, ArrayLike] | None = None,
-        shift: Mapping[str, float] | None = None,
-        year: int | None = None,
-    ) -> dict[str, np.ndarray]:
-        """The drivers by tick that `paths` runs on."""
-        drivers = dict(self._drivers)
-        if year is not None:
-            member = list(self.years).index(year)
-            replayed = self._climate.members(self._grid, replay=True)
-            drivers = self._with_supplied({n: v[member] if v.ndim > 1 else v for n, v in replayed.items()})
-        for name in drivers:
-            factor = np.broadcast_to((scale or {}).get(name, 1.0), 12)[self._grid.calendar_month]
-            drivers[name] = drivers[name] * factor + (shift or {}).get(name, 0.0)
-        return drivers
+        return plain, offsets + stretch * errors, (stretch - 1) * (plain - plain.mean(axis=0))
 
     def paths(
         self,
@@ -157,9 +142,16 @@ class Outlook:
         `scale` multiplies a driver, by one factor or by twelve from January on, and `shift` adds to it.
         `year` repeats that year's weather wherever the user supplied none.
         """
-        errors, spread, plain = self._parts
-        levels = self._levels(self.drivers(scale, shift, year)) if scale or shift or year else plain
-        return (levels + errors + (spread if year is None else 0))[:, : self.steps]
+        levels, errors, spread = self._parts
+        if scale or shift or year:
+            drivers = (
+                self._with_supplied(self._climate.replayed(self._grid, year)) if year else dict(self._drivers)
+            )
+            for name in drivers:
+                factor = np.broadcast_to((scale or {}).get(name, 1.0), 12)[self._grid.calendar_month]
+                drivers[name] = drivers[name] * factor + (shift or {}).get(name, 0.0)
+            levels = self._levels(drivers)
+        return (levels + errors + (0 if year else spread))[:, : self.steps]
 
 
 def summarise(dates: pd.DatetimeIndex, paths: np.ndarray) -> pd.DataFrame:
@@ -171,7 +163,7 @@ def summarise(dates: pd.DatetimeIndex, paths: np.ndarray) -> pd.DataFrame:
 
 
 def normal_range(record: Record, dates: pd.DatetimeIndex) -> pd.DataFrame:
-    """The median of all readings in each date's month or round, and their 10th and 90th percentiles."""
+    """The median of all readings in each date's month or round, and the range of their middle half."""
     by_month = record.steps[record.level].groupby(record.dates.month)
     table = by_month.quantile(np.array([0.5, *NORMAL_RANGE])).unstack().reindex(dates.month)
     return pd.DataFrame(

@@ -83,13 +83,29 @@ class Record:
         return self.weather.grid.edges[self.month + 1] - 1
 
     @cached_property
+    def _has_weather(self) -> np.ndarray:
+        """The months of the weather's grid in which the rain (or, without rain, any driver) was measured."""
+        monthly = self.weather.monthly
+        if not monthly:
+            return np.ones(self.weather.grid.count, bool)
+        return np.isfinite([monthly[RAIN]] if RAIN in monthly else list(monthly.values())).any(axis=0)
+
+    @cached_property
+    def fitted(self) -> np.ndarray:
+        """Steps that a model may learn from: read, in a month whose weather was measured."""
+        return np.isfinite(self.levels) & self._has_weather[self.month]
+
+    @cached_property
+    def weather_span(self) -> tuple[int, int]:
+        """The first and last months of the weather's grid that were measured."""
+        measured = np.flatnonzero(self._has_weather)
+        return int(measured[0]), int(measured[-1])
+
+    @cached_property
     def scored(self) -> np.ndarray:
-        """Steps that were read, inside the span that has rain (or, without rain, any driver)."""
-        inside = np.full(len(self.month), not self.drivers)
-        for variable in [RAIN] if RAIN in self.drivers else self.drivers:
-            measured = np.flatnonzero(np.isfinite(self.weather.monthly[variable]))
-            inside |= (self.month >= measured[0]) & (self.month <= measured[-1])
-        return inside & np.isfinite(self.levels)
+        """Steps that were read, inside the span that has weather."""
+        first, last = self.weather_span
+        return np.isfinite(self.levels) & (self.month >= first) & (self.month <= last)
 
     def by_step(self, variable: str, ticks: np.ndarray) -> np.ndarray:
         """Total or mean since the previous step of a driver given by tick (on the last axis)."""

@@ -44,8 +44,7 @@ class Store:
 class LongRun:
     """The level from weather alone: `storage` weighs the stores, and `level` turns that into metres.
 
-    A reading's offset from this level keeps the share `persistence` a month, and fades toward its
-    own running mean, which moves by the share `drift` a month.
+    A month leaves the share `persistence` of a reading's offset from this level.
     """
 
     catchment: Catchment
@@ -53,7 +52,6 @@ class LongRun:
     storage: Equation
     level: Equation
     persistence: float = 0.0
-    drift: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import pandas as pd
 
 from gwcore import metrics
 from gwcore.wells.record import LATEST, Record
-from gwcore.wells.weather import RAIN, group_mean
+from gwcore.wells.seasons import SEASONS
+from gwcore.wells.weather import RAIN, normals
 
 MODELS = {
     "equation": "predicted",
@@ -15,16 +16,7 @@ MODELS = {
 }
 """Each scored model, and its column in a result's `fit`."""
 LINEAR_LAGS = 3
-LINEAR_EXTRAS = (
-    "season_sin",
-    "season_cos",
-    "season_sin2",
-    "season_cos2",
-    LATEST,
-    "recent_rain",
-    "rain_memory",
-    "long_rain_memory",
-)
+LINEAR_EXTRAS = (*SEASONS, LATEST, "recent_rain", "rain_memory", "long_rain_memory")
 
 
 def persistence(record: Record, lead: int = 1) -> np.ndarray:
@@ -34,9 +26,8 @@ def persistence(record: Record, lead: int = 1) -> np.ndarray:
 
 def seasonal_mean(record: Record) -> np.ndarray:
     """For each step, the mean of the calibration readings of its month or round."""
-    known = record.levels[: record.split]
-    means = group_mean(record.season[: record.split], known, record.per_year)
-    return np.nan_to_num(means, nan=np.nanmean(known))[record.season]
+    known = slice(record.split)
+    return normals(record.season[known], record.levels[known], record.per_year)[record.season]
 
 
 def seasonal_linear(record: Record, table: pd.DataFrame) -> np.ndarray:

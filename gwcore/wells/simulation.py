@@ -10,17 +10,11 @@ from gwcore.wells.climate import Climate
 from gwcore.wells.offsets import carry, faded
 from gwcore.wells.record import Record
 from gwcore.wells.result import LongRun
+from gwcore.wells.seasons import season_columns
 from gwcore.wells.stores import Run, run_stores, usual_start
 from gwcore.wells.weather import Grid, grid_of
 
 STORAGE = "storage"
-
-
-def season_columns(months: np.ndarray) -> dict[str, np.ndarray]:
-    """The yearly and half-yearly waves at these month numbers."""
-    angle = (months % 12 + 1) * np.pi / 6
-    waves = np.sin(angle), np.cos(angle), np.sin(2 * angle), np.cos(2 * angle)
-    return dict(zip(("season_sin", "season_cos", "season_sin2", "season_cos2"), waves, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +43,7 @@ class Simulation:
     def offsets(self) -> tuple[np.ndarray, np.ndarray]:
         """Each step's offset from `by_step`, bridged across gaps, and its lasting part."""
         record, long_run = self.record, self.long_run
-        return carry(record.levels - self.by_step, record.month, long_run.persistence, long_run.drift)
+        return carry(record.levels - self.by_step, record.month, long_run.persistence)
 
     @cached_property
     def bridged(self) -> np.ndarray:
@@ -77,14 +71,12 @@ class Simulation:
             months = ahead[step + 1 : step + 1 + leads]
             grid = self.grid_after(step, months[-1])
             members = self.onward(step, months, climate.members(grid))
-            others = climate.years != 1970 + grid.first // 12  # The true weather is no forecast of itself.
-            expected[step] = members[others].mean(axis=0) if len(members) == len(others) > 1 else members[0]
+            # The year's true weather is no forecast of itself.
+            others = climate.years[-len(members) :] != 1970 + grid.first // 12
+            expected[step] = members[others].mean(axis=0) if len(members) > 1 else members[0]
         return expected
 
-    def joined(
-        self, steps: np.ndarray | int, months: np.ndarray, expected: np.ndarray, first: np.ndarray
-    ) -> np.ndarray:
-        """The offsets that join one-step forecasts `first` to the `expected` levels in `months`."""
+    def joined(self, steps: np.ndarray | int, months: np.ndarray, offset: np.ndarray) -> np.ndarray:
+        """The offsets in `months` of forecasts issued at `steps`, given that in the first of those months."""
         lasting = self.offsets[1][steps][..., None]
-        offset = (first - expected[..., 0])[..., None]
-        return faded(offset, lasting, self.long_run.persistence, months - months[..., :1])
+        return faded(offset[..., None], lasting, self.long_run.persistence, months - months[..., :1])

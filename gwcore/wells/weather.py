@@ -32,6 +32,12 @@ def group_mean(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray
     return np.bincount(groups[kept], values[kept], count) / np.where(sizes, sizes, np.nan)
 
 
+def normals(seasons: np.ndarray, values: np.ndarray, count: int = 12) -> np.ndarray:
+    """The mean in each season. One without values takes the mean of the others, or 0."""
+    means = group_mean(seasons, values, count)
+    return np.nan_to_num(means, nan=np.nansum(means) / max(np.isfinite(means).sum(), 1))
+
+
 @dataclass(frozen=True, eq=False)
 class Grid:
     """The ticks of `count` whole months, starting with month number `first`."""
@@ -58,9 +64,13 @@ class Grid:
         return (self.first + self.month) % 12
 
     @cached_property
+    def day(self) -> np.ndarray:
+        """Each tick's place in its month."""
+        return np.arange(len(self.month)) - self.edges[self.month]
+
+    @property
     def dates(self) -> pd.DatetimeIndex:
-        starts = month_start(self.first + self.month)
-        return starts + pd.to_timedelta(np.arange(len(starts)) - self.edges[self.month], "D")
+        return month_start(self.first + self.month) + pd.to_timedelta(self.day, "D")
 
     @property
     def tick_days(self) -> float:
@@ -131,8 +141,7 @@ def weather_of(drivers: dict[str, pd.Series], first: int, last: int, last_known:
     for variable, series in drivers.items():
         by_day = _by_day(series, variable, grid, last_known)
         measured = np.isfinite(by_day)
-        normal = group_mean(days.calendar_month[known], by_day[known], 12)
-        normal[np.isnan(normal)] = np.nanmean(normal) if np.isfinite(normal).any() else 0.0
+        normal = normals(days.calendar_month[known], by_day[known])
         by_day = np.where(measured, by_day, normal[days.calendar_month])
         monthly = np.bincount(days.month, by_day) / (1 if variable in TOTALS else lengths)
         complete = np.bincount(days.month, measured) >= ENOUGH_DAYS * lengths
