@@ -10,6 +10,7 @@ from gwcore.report.summary import LOW
 from gwcore.trend import SIGNIFICANT
 from gwcore.ui import state
 from gwcore.wells.status import CLASSES, SPARK_YEARS
+from gwcore.wells.words import counted
 
 BADGES = dict(zip(STATUS_COLOURS, ("red", "orange", "gray", "blue", "blue", "gray", "gray"), strict=True))
 UP = "Positive means more water."
@@ -83,7 +84,7 @@ def well_list(table: pd.DataFrame) -> None:
     )
     rows = rows[found.to_numpy() & (filters[only].to_numpy() if only else True)]
     bar.space("stretch")
-    bar.caption(f"{len(rows):,} wells, worst first. Click one for its outlook.", width="content")
+    bar.caption(f"{counted(len(rows), 'well')}, worst first. Click one for its outlook.", width="content")
     picked = st.dataframe(
         rows,
         column_config=COLUMNS,

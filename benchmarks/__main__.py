@@ -1,0 +1,16 @@
+"""Run every benchmark, or those named, each in a process of its own: python -m benchmarks [NAME...]"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+ALL = sorted(
+    path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if "__main__" in path.read_text("utf-8")
+)
+
+failed = []
+for name in sys.argv[1:] or ALL:
+    print(f"\n## {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
