@@ -1,6 +1,6 @@
 """Building equations in their simplest form. Nothing here changes a value beyond rounding."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
 from gwcore.gp.equation import Equation, constant
@@ -75,12 +75,3 @@ def total(parts: Iterable[Equation]) -> Equation:
     order = sorted(weights, key=lambda rest: rest.op == "constant")
     terms = tuple(scaled(rest, weights[rest]) for rest in order if weights[rest])
     return Equation("add", terms) if len(terms) > 1 else (*terms, constant(0))[0]
-
-
-def substitute(equation: Equation, meanings: Mapping[str, Equation]) -> Equation:
-    """The equation, simplified, with the named inputs replaced by other equations."""
-    if equation.op == "input" and equation.name in meanings:
-        return scaled(meanings[equation.name], equation.value)
-    if not equation.args:
-        return equation
-    return apply(equation.op, *(substitute(arg, meanings) for arg in equation.args))

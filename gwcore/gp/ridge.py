@@ -14,6 +14,8 @@ from gwcore.gp.settings import NO_HINTS, Hints
 BLOCKS = 6
 PENALTIES = np.geomspace(1e-9, 10, 61)
 """The ridge penalties tried, on terms and a target of unit variance."""
+CROWDED_PENALTY, CROWDING_POWER = 0.5, 4
+"""The least penalty with as many terms as rows, when a perfect fit is no evidence, and how fast it fades."""
 LEAST_SHRINKAGE = 1e-4
 REWEIGHTINGS = 2
 
@@ -65,7 +67,8 @@ class Ridge:
         damped = np.maximum(sizes, 0) + PENALTIES[:, None]
         unexplained = np.maximum(variance - (along**2 / damped).sum(axis=1), np.finfo(float).eps)
         surprise = (len(self.sample) - 1) * np.log(unexplained) + np.log(damped / PENALTIES[:, None]).sum(1)
-        best = surprise.argmin()
+        least = CROWDED_PENALTY * min(len(chosen) / len(self.sample), 1) ** CROWDING_POWER
+        best = np.where(least <= PENALTIES, surprise, np.inf).argmin()
         return prior + scale * (axes @ (along / damped[best])), float(PENALTIES[best])
 
     def fit(self, chosen: np.ndarray) -> Fit:

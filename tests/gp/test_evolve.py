@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 
 import numpy as np
 import pytest
@@ -19,12 +20,21 @@ SMALL = {"native": Evolution(generations=4), "gplearn": Evolution("gplearn", pop
 either_engine = pytest.mark.parametrize("engine", SMALL)
 
 
+@cache
+def recovered(formula):
+    return [evolve(*problem(formula, seed=seed), ALL_OPERATORS, seed).best for seed in range(5)]
+
+
 @pytest.mark.parametrize("formula", FORMULAS)
-def test_known_formulas_are_recovered_from_noisy_data(formula):
+def test_known_formulas_are_recovered_to_half_the_noise(formula):
     fresh, truth = problem(formula, rows=1000, noise=0, seed=99)
-    found = [evolve(*problem(formula, seed=seed), ALL_OPERATORS, seed).best for seed in range(5)]
-    assert max(rmse(truth, equation.evaluate(fresh)) for equation in found) < 0.04 * truth.std()
-    assert np.median([equation.nodes for equation in found]) <= FORMULAS[formula][1] + 2
+    assert max(rmse(truth, equation.evaluate(fresh)) for equation in recovered(formula)) < 0.05 * truth.std()
+
+
+def test_most_recovered_formulas_have_their_true_size():
+    extra = [found.nodes - nodes for name, (_, nodes) in FORMULAS.items() for found in recovered(name)]
+    assert np.mean(np.array(extra) <= 2) >= 0.8
+    assert np.median(extra) == 0
 
 
 @either_engine

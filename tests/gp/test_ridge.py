@@ -59,6 +59,13 @@ def test_a_wild_row_moves_the_slope_less_and_leaves_no_bias():
     assert np.mean(target - robust.evaluate(COLUMNS)) == pytest.approx(0, abs=1e-9)
 
 
+def test_as_many_terms_as_rows_do_not_fit_noise_exactly():
+    for table in np.random.default_rng(0).normal(size=(20, 13, 12)):
+        columns = {f"x{i}": column for i, column in enumerate(table[1:])}
+        errors = table[0] - refit(total(map(variable, columns)), columns, table[0]).evaluate(columns)
+        assert errors.std() > 0.1 * table[0].std()
+
+
 def test_too_few_rows_are_refused():
     with pytest.raises(CannotModel, match="Only 3 steps"):
         refit(LINEAR, COLUMNS, np.where(np.arange(120) < 3, A, np.nan))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gwcore.gp.native.chance import below
+from gwcore.gp.native.chance import below, uniform
 from gwcore.gp.native.jit import kernel
 from gwcore.gp.native.model import Model, has_wrong_sign
 from gwcore.gp.native.problem import MOST_TREES, Problem
@@ -15,6 +15,9 @@ TINIEST_ERROR = 1e-9
 LEAST_GAIN = 1e-6
 """A smaller fall in cost is rounding, which must not steer the search."""
 LARGEST_TOURNAMENT = 24
+SMALL_HOST_SHARE = 0.25
+"""Small hosts let one good tree be tuned until it beats a patchwork of poor ones."""
+LEAST_HOST = 5
 
 
 class Prices(NamedTuple):
@@ -106,17 +109,20 @@ def _store(archive: Archive, model: Model, cell: int) -> None:
 
 
 @kernel
-def cheapest(archive: Archive) -> int:
-    best = archive.filled[0]
+def cheapest(archive: Archive, most_nodes: int) -> int:
+    """The cheapest cell within a size or, if there is none, the first that was filled."""
+    best, least = archive.filled[0], np.inf
     for cell in archive.filled[: archive.counts[0]]:
-        if archive.cost[cell] < archive.cost[best]:
-            best = cell
+        if archive.cost[cell] < least and cell % archive.sizes <= most_nodes:
+            best, least = cell, archive.cost[cell]
     return best
 
 
 @kernel
-def tournament(archive: Archive, state: np.ndarray) -> int:
-    """The cheapest of a few cells. Their number varies, so that weak models have a chance too."""
+def pick_host(archive: Archive, state: np.ndarray) -> int:
+    """The best small model, or the winner of a tournament whose varying size gives weak models a chance."""
+    if uniform(state) < SMALL_HOST_SHARE:
+        return cheapest(archive, LEAST_HOST + below(state, 1 + below(state, archive.sizes)))
     winner = archive.filled[below(state, archive.counts[0])]
     for _ in range(below(state, LARGEST_TOURNAMENT)):
         rival = archive.filled[below(state, archive.counts[0])]

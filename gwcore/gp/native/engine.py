@@ -2,7 +2,7 @@
 
 The best of thousands of trees fits some noise. So each generation works on its own resample of the
 rows, the generations' winners are averaged, which cancels most of that noise, and a last search
-finds small equations that follow the average. Their weights are fitted to the readings.
+finds small equations that follow the average.
 """
 
 import numpy as np
@@ -31,7 +31,7 @@ BEYOND_LUCK = 60.0
 
 Its trees then found each later generation, so that a true formula is built up step by step.
 """
-FINAL_EFFORT = 0.4
+FINAL_EFFORT = 1.0
 """Trees bred in the last search, for each one bred before it."""
 MOST_FINAL_TREES = 100_000
 
@@ -55,7 +55,7 @@ def _fit_closely(searcher: Searcher, trust: np.ndarray, watch: Watch) -> list[Ca
         error = float(search.archive.error.min() ** 0.5 * spread)
         if watch(Progress(generation, settings.generations, error)):
             break
-    return finalists(searcher, search.archive, trust)
+    return finalists(searcher, search.archive, trust, sample.target)
 
 
 def _follow_average(searcher: Searcher, linear: Fit, seed: int, watch: Watch) -> list[Candidate]:
@@ -65,7 +65,7 @@ def _follow_average(searcher: Searcher, linear: Fit, seed: int, watch: Watch) ->
     search = searcher.start(trust, noise / len(sample), FINAL_PRICES, searcher.settings.max_nodes, average)
     effort = min(int(FINAL_EFFORT * searcher.population * len(found)), MOST_FINAL_TREES)
     run_generation(search, np.concatenate(found), effort)
-    return finalists(searcher, search.archive, trust)
+    return finalists(searcher, search.archive, trust, average)
 
 
 def _average_winners(

@@ -1,5 +1,7 @@
 """The leading models of a search, refitted in float64 with exact functions."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from gwcore.gp.equation import Equation
@@ -16,16 +18,24 @@ def _leading_cells(by_kind: np.ndarray) -> set[int]:
     return set((by_kind.argmin(axis=0)[sizes] * by_kind.shape[1] + sizes).tolist())
 
 
-def finalists(searcher: Searcher, archive: Archive, emphasis: np.ndarray) -> list[Candidate]:
-    """The best linear model and the best of all at each size, cheapest first."""
+def finalists(
+    searcher: Searcher, archive: Archive, emphasis: np.ndarray, guide: np.ndarray
+) -> list[Candidate]:
+    """The best linear model and the best of all at each size, cheapest first.
+
+    Their weights are fitted to the `guide`. Errors and cross-validation go by the target alone.
+    """
     sample, error = searcher.sample, archive.error.reshape(-1, archive.sizes)
     leaders = _leading_cells(error[:1]) | _leading_cells(error) | {int(archive.cost.argmin())}
     cells = sorted(leaders, key=lambda cell: (archive.cost[cell], cell))
     places: dict[Equation, int] = {}
     models = [[places.setdefault(t, len(places)) for t in searcher.terms(archive, cell)] for cell in cells]
-    ridge = Ridge(list(places), sample, emphasis)
-    fits = [ridge.fit(np.array(model, int)) for model in models]
+    guided, plain = (Ridge(list(places), rows, emphasis) for rows in (replace(sample, target=guide), sample))
     return [
-        Candidate(ridge.equation(fit), sample.error(fit.fitted), sample.error(ridge.held_out(fit)))
-        for fit in fits
+        Candidate(
+            guided.equation(fit),
+            sample.error(fit.fitted),
+            sample.error(plain.held_out(plain.fit(fit.chosen))),
+        )
+        for fit in (guided.fit(np.array(model, int)) for model in models)
     ]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gwcore.gp.native.archive import Archive, cheapest, measure, offer, tournament
+from gwcore.gp.native.archive import Archive, cheapest, measure, offer, pick_host
 from gwcore.gp.native.breed import Genes, breed, grow
 from gwcore.gp.native.chance import below, uniform
 from gwcore.gp.native.jit import entry, kernel
@@ -42,12 +42,12 @@ def run_generation(search: Search, founders: np.ndarray, population: int) -> Non
     if not search.archive.counts[0]:
         _explore(search, len(search.problem.inputs))
     for founder in range(len(founders)):
-        _load(search, cheapest(search.archive))
+        _load(search, cheapest(search.archive, search.archive.sizes))
         copy_tree(founders[founder], search.model.trees[MOST_TREES])
         if _add_tree(search, MOST_TREES):
             _explore(search, ADDED_INPUTS)
     for start in range(0, population, BROOD):
-        cell = tournament(search.archive, search.genes.state)
+        cell = pick_host(search.archive, search.genes.state)
         _load(search, cell)
         if _adopt_best(search, cell, min(BROOD, population - start)):
             _explore(search, ADDED_INPUTS)

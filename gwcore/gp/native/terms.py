@@ -71,7 +71,7 @@ def score_tree(tree: np.ndarray, problem: Problem, scratch: Scratch, scores: np.
     for k in range(len(scores)):
         scores[k] = (values[k] - mean) * roots[k]
     spread = np.sqrt(dot(scores, scores))
-    if spread <= FAINTEST * max(abs(mean), FAINTEST) or max(high - mean, mean - low) > FARTHEST * spread:
+    if spread <= FAINTEST * (abs(mean) + FAINTEST) or max(high - mean, mean - low) > FARTHEST * spread:
         return False
     scale = np.float32(1 / spread)
     for k in range(len(scores)):
