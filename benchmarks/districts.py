@@ -41,7 +41,7 @@ def truth_of(wells: pd.DataFrame) -> pd.DataFrame:
 
 
 def estimates_without(study: Study, hidden: pd.Series) -> pd.DataFrame:
-    """Both methods' estimates by date when some readings are not used. Columns: quantity, method, district."""
+    """Both methods' estimates by date without some readings. Columns: quantity, method, district."""
     readings = study.network.readings
     network = replace(study.network, readings=readings.assign(used=readings["used"] & ~hidden))
     result = replace(study, network=network).with_districts().districts

@@ -114,8 +114,8 @@ def matrices(result: DistrictResult, test: str) -> None:
         label_visibility="collapsed",
     )
     row.caption(
-        "How alike the districts' monthly series are (r; 1 is alike). The CGRNN weighs the districts with wells "
-        "by the mean, so where all are near 1 it is a plain average."
+        "How alike the districts' monthly series are (r; 1 is alike). The CGRNN weighs the districts with "
+        "wells by the mean, so where all are near 1 it is a plain average."
         + f" Only the first {charts.MOST_IN_MATRIX} districts are drawn."
         * (len(result.districts) > charts.MOST_IN_MATRIX)
     )
@@ -139,10 +139,7 @@ finding(trust_finding(found, test=chosen))
 if len(medians := comparison(found, chosen)):
     dots, table = st.columns([6, 5])
     with dots:
-        chart(
-            state.memo("validation-scores", (found, chosen), lambda: charts.method_scores(found, chosen)),
-            "validation-scores",
-        )
+        chart(charts.method_scores(found, chosen), "validation-scores")
     with table:
         score_table(medians, {"name": "Method"})
     st.caption(f"{EXPLAINED[chosen]} A dot is a district; a bar is the median.")

@@ -40,7 +40,8 @@ def method_scores(result: DistrictResult, test: str) -> go.Figure:
                 },
                 text=_names(own["district"]),
                 customdata=own[["nse", "rmse_m"]],
-                hovertemplate="%{text}<br>NSE %{customdata[0]:.2f}, misses by %{customdata[1]:.2f} m<extra></extra>",
+                hovertemplate="%{text}<br>NSE %{customdata[0]:.2f}, misses by %{customdata[1]:.2f} m"
+                "<extra></extra>",
             )
         )
         middle = max(medians["nse"][method], WORST_NSE)

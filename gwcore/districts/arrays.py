@@ -24,6 +24,11 @@ def rms(values: np.ndarray, axis: int = -1) -> np.ndarray:
     return np.sqrt(mean_of_known(values**2, axis))
 
 
+def weighted_means(weights: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """`weights @ values`, with each row of weights scaled to sum to 1 over the values that are known."""
+    return ratio(weights @ np.nan_to_num(values), weights @ np.isfinite(values))
+
+
 def group_sums(values: np.ndarray, group: np.ndarray, groups: int) -> np.ndarray:
     """`values[row, column]` summed over the rows of each group: [group, column]."""
     columns = values.shape[1]
@@ -44,4 +49,4 @@ def season_means(values: np.ndarray, season: np.ndarray) -> np.ndarray:
 
 def less_season(values: np.ndarray, season: np.ndarray) -> np.ndarray:
     """`values[row, round]` less each row's mean for the season."""
-    return values - season_means(values, season)[:, season]
+    return values - season_means(values, season)[..., season]

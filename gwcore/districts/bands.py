@@ -10,6 +10,8 @@ from gwcore.districts.panel import Panel
 from gwcore.metrics import BAND
 
 NORMAL_WIDTH = NormalDist().inv_cdf((1 + BAND) / 2)
+UNTESTED_WIDTH = 2 * NORMAL_WIDTH
+"""With too little to hold out, a method's own guess at its error is taken to be half the truth."""
 FEWEST_ERRORS = 20
 BORROWED_READINGS = 20
 """A district's scatter between wells leans on the region's as if by this many readings."""
@@ -35,7 +37,7 @@ def stretch(misses: np.ndarray) -> float:
     """The multiple of the expected error that held 90% of `misses`, which are in those units."""
     sizes = np.abs(misses[np.isfinite(misses)])
     if len(sizes) < FEWEST_ERRORS:
-        return NORMAL_WIDTH
+        return UNTESTED_WIDTH
     return float(np.quantile(sizes, BAND * (1 + 1 / len(sizes))))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
-from gwcore.districts.arrays import mean_of_known, ratio, season_means
+from gwcore.districts.arrays import mean_of_known, season_means, weighted_means
 from gwcore.districts.panel import Panel
 
 NEAREST_KM = 1.0
@@ -20,10 +20,8 @@ def neighbours(panel: Panel, targets: np.ndarray) -> np.ndarray:
         NEAREST_KM
     ) ** 2
     latest = pd.DataFrame(panel.change_m.T).groupby(panel.season).ffill().to_numpy().T
-    now, before = (
-        ratio(weights @ np.nan_to_num(seen), weights @ np.isfinite(seen)) for seen in (panel.change_m, latest)
-    )
-    return np.where(np.isfinite(now), now, before)
+    now = weighted_means(weights, panel.change_m)
+    return np.where(np.isfinite(now), now, weighted_means(weights, latest))
 
 
 def seasonal_mean(panel: Panel, targets: np.ndarray) -> np.ndarray:

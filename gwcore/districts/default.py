@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gwcore.districts.arrays import centred, group_means, less_season, rms, season_means
 from gwcore.districts.bands import Estimate
@@ -26,12 +27,18 @@ AMPLITUDE_CAUTION = 3
 """Multiplies the nugget of log amplitude: too large a swing is a worse error than too small a one."""
 AMPLITUDE_DOUBT = 0.25
 """The variance of the region's log amplitude when one district is all that is known of it."""
-STILLEST_M = 0.01
+THINLY_READ = 0.5
+STILLEST = 0.01
+"""The least variation that is divided by, in metres or as a shape."""
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """The estimator fitted to a panel. Shapes and their parts have no unit."""
+    """The estimator fitted to a panel. Shapes and their parts have no unit.
+
+    `swing` is [district, season]. `departure` from it, as the wells read it, and the part of that
+    `expected` from the weather are [district, round]. The three fields are what is kriged.
+    """
 
     panel: Panel
     signals: Signals
@@ -45,21 +52,6 @@ class Fit:
     swing_residual: Field
     residual: Field
 
-    @cached_property
-    def _in_time(self) -> np.ndarray:
-        return covariance_in_time(self.panel.months)
-
-    @cached_property
-    def _drifting(self) -> np.ndarray:
-        return drifting(self.departure - self.expected, self.panel.months, self.panel.season)
-
-    def _carried(
-        self, district: int, values: np.ndarray, more: np.ndarray | float = 0.0
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """`carry_over` with the district's drift, if it has one, and any further covariance."""
-        drift = self._drifting[district] * drift_line(self.panel.months, np.isfinite(values))
-        return carry_over(values, self._in_time + np.outer(drift, drift) + more)
-
     def estimate(self, targets: np.ndarray) -> Estimate:
         """The change in the target districts in every round."""
         rows = [self._modelled(one) if one in self.panel.donors else self._inferred(one) for one in targets]
@@ -67,17 +59,43 @@ class Fit:
 
     def rain_response(self) -> np.ndarray:
         """[district, round, factor]: the move when the year's rain is scaled, never against the rain."""
-        shifts = np.dstack(
-            [self.weather.of(self.signals.anomalies(factor)) - self.expected for factor in RAIN_FACTORS]
-        )
+        scaled = np.dstack([self.weather.of(self.signals.anomalies(factor)) for factor in RAIN_FACTORS])
         direction = np.sign(np.array(RAIN_FACTORS) - 1)
-        metres = [
-            self._own_scale(district)
-            if district in self.panel.donors
-            else self._amplitude(self._block(district))[0]
-            for district in range(len(shifts))
-        ]
-        return np.reshape(metres, (-1, 1, 1)) * direction * np.maximum(direction * shifts, 0)
+        shifts = direction * np.maximum(direction * (scaled - self.expected[..., None]), 0)
+        return np.array([self._scale_m(district) * shift for district, shift in enumerate(shifts)])
+
+    def _inferred(self, district: int) -> list[np.ndarray]:
+        """Without wells. In rounds when the neighbours were not read, their residual is carried over."""
+        block, season = self._block(district), self.panel.season
+        swing, residual = block.krige(self.swing_residual), block.krige(self.residual)
+        unread = residual.coverage < THINLY_READ
+        carried, _ = self._carried(district, np.where(unread, np.nan, residual.mean))
+        shape = (self.swing[district] + swing.mean)[season] + self.expected[district] + residual.mean
+        shape += unread * (1 - residual.coverage) * carried
+        amplitude, doubt = self._amplitude(block)
+        error = np.sqrt(residual.variance + swing.variance[season] + doubt * shape**2)
+        scatter = np.full_like(shape, self.residual.nugget**0.5)
+        return [amplitude * shape, amplitude * error, amplitude * scatter]
+
+    def _modelled(self, district: int) -> list[np.ndarray]:
+        """With wells: their own seasonal means, response and latest residuals, and the neighbours' news."""
+        season, change, scale = self.panel.season, self.panel.change_m[district], self._scale_m(district)
+        swing = season_means(change, season)
+        swing = np.where(np.isfinite(swing), swing, scale * self.swing[district])
+        prior = swing[season] + scale * self.expected[district]
+        response = self.expected[district] / _size(self.departure[district])
+        own_terms = np.outer(response, response) + free_seasons(season)
+        carried, error = self._carried(district, change - prior, own_terms)
+        return [prior + carried + scale * self._news(district), error.clip(STILLEST), np.zeros_like(error)]
+
+    def _news(self, district: int) -> np.ndarray | float:
+        """The neighbours' residual, less what the rounds read in this district already implied of it."""
+        unread = self.panel.counts[district] == 0
+        if not self.panel.counts[:, unread].any():
+            return 0.0
+        residual = self._block(district).krige(self.residual)
+        implied, _ = self._carried(district, np.where(unread, np.nan, residual.mean))
+        return residual.mean - residual.coverage * implied
 
     def _block(self, district: int) -> Block:
         return Block(self.clusters, district, self.panel.points[district])
@@ -88,53 +106,29 @@ class Fit:
         doubt = kriged.variance[0] + AMPLITUDE_DOUBT / len(self.panel.donors)
         return self.typical_amplitude_m * np.exp(kriged.mean[0]), doubt
 
-    def _inferred(self, district: int) -> np.ndarray:
-        """Without wells. In rounds when the neighbours were not read, their residual is carried over."""
-        block, season = self._block(district), self.panel.season
-        swing, residual = block.krige(self.swing_residual), block.krige(self.residual)
-        unread = residual.coverage < 0.5
-        carried = self._carried(district, np.where(unread, np.nan, residual.mean))[0]
-        shape = (self.swing[district] + swing.mean)[season] + self.expected[district] + residual.mean
-        shape += unread * (1 - residual.coverage) * carried
-        amplitude, doubt = self._amplitude(block)
-        variance = residual.variance + swing.variance[season] + doubt * shape**2
-        return amplitude * np.array(
-            [shape, np.sqrt(variance), np.full_like(shape, self.residual.nugget**0.5)]
-        )
+    def _scale_m(self, district: int) -> float:
+        """Metres for each unit of departure: from the district's own wells if it has any."""
+        if district not in self.panel.donors:
+            return self._amplitude(self._block(district))[0]
+        metres = less_season(self.panel.change_m[district], self.panel.season)
+        return rms(metres).item() / _size(self.departure[district])
 
-    def _own_scale(self, district: int) -> float:
-        """Metres for each unit of a district's own departure."""
-        metres = rms(less_season(self.panel.change_m[[district]], self.panel.season)).item()
-        return metres / max(rms(self.departure[district]).item(), STILLEST_M)
+    def _carried(self, district: int, values: np.ndarray, more: ArrayLike = 0) -> tuple[np.ndarray, ...]:
+        """`carry_over` with the district's drift, if it has one, and any further covariance."""
+        drift = self._drifting[district] * drift_line(self.panel.months, np.isfinite(values))
+        return carry_over(values, np.add(self._in_time + np.outer(drift, drift), more))
 
-    def _modelled(self, district: int) -> np.ndarray:
-        """With wells: their own seasonal means, response and latest residuals, and the neighbours' news."""
-        season, change, scale = self.panel.season, self.panel.change_m[district], self._own_scale(district)
-        own_swing = season_means(change[None], season)[0]
-        prior = (
-            np.where(np.isfinite(own_swing), own_swing, scale * self.swing[district])[season]
-            + scale * self.expected[district]
-        )
-        response = self.expected[district] / max(rms(self.departure[district]).item(), STILLEST_M)
-        carried, error = self._carried(
-            district, change - prior, np.outer(response, response) + free_seasons(season)
-        )
-        return np.array(
-            [
-                prior + carried + scale * self._news(district),
-                np.maximum(error, STILLEST_M),
-                np.zeros_like(error),
-            ]
-        )
+    @cached_property
+    def _in_time(self) -> np.ndarray:
+        return covariance_in_time(self.panel.months)
 
-    def _news(self, district: int) -> np.ndarray | float:
-        """The neighbours' residual, less what the rounds read in this district already implied of it."""
-        unread = self.panel.counts[district] == 0
-        if not self.panel.counts[:, unread].any():
-            return 0.0
-        residual = self._block(district).krige(self.residual)
-        implied = self._carried(district, np.where(unread, np.nan, residual.mean))[0]
-        return residual.mean - residual.coverage * implied
+    @cached_property
+    def _drifting(self) -> np.ndarray:
+        return drifting(self.departure - self.expected, self.panel.months, self.panel.season)
+
+
+def _size(values: np.ndarray) -> float:
+    return max(rms(values).item(), STILLEST)
 
 
 def fit(panel: Panel, signals: Signals) -> Fit:
@@ -142,7 +136,7 @@ def fit(panel: Panel, signals: Signals) -> Fit:
     wells, districts = panel.wells, len(panel.districts)
     limit = OUTLIER_DEVIATIONS * rms(wells.change_m)
     change = centred(np.clip(wells.change_m, -limit, limit))
-    log_amplitude = AMPLITUDE_POWER * np.log(np.maximum(rms(change), STILLEST_M))
+    log_amplitude = AMPLITUDE_POWER * np.log(np.maximum(rms(change), STILLEST))
     shape = change / np.exp(log_amplitude)
     well_swing = season_means(shape, panel.season)
     well_departure = shape - well_swing[:, panel.season]

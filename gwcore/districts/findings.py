@@ -15,7 +15,7 @@ CLEAR_GAIN = 0.02
 """A smaller share of squared error saved is no gain worth naming."""
 STANDARD_ERRORS = 2
 _COMPARED_WITH = {
-    "normal": "below normal for the season",
+    "normal": "lower than usual for the season",
     "mean": "below its long-term mean",
     "reference": "lower than in the reference round",
     "percent": "lower than in the reference round",

@@ -34,7 +34,7 @@ class GRNN:
 
 
 def _weighted_mean(exponents: np.ndarray, outputs: np.ndarray) -> np.ndarray:
-    """From `exponents[..., pattern, query]`. The largest weight is made 1, so that they never all underflow."""
+    """From `exponents[..., pattern, query]`. The largest weight is made 1, so it cannot underflow."""
     exponents -= exponents.max(axis=-2, keepdims=True)
     weights = np.exp(np.maximum(exponents, _FAINTEST, out=exponents), out=exponents)
     return outputs @ weights / weights.sum(axis=-2)

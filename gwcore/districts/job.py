@@ -9,8 +9,8 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from gwcore.districts import cgrnn, default, validation
-from gwcore.districts.arrays import mean_of_known, ratio
-from gwcore.districts.bands import NORMAL_WIDTH, Estimate, sampling_error, stretch
+from gwcore.districts.arrays import mean_of_known, season_means, weighted_means
+from gwcore.districts.bands import NORMAL_WIDTH, UNTESTED_WIDTH, Estimate, sampling_error, stretch
 from gwcore.districts.inputs import GRACE
 from gwcore.districts.notes import notes_on
 from gwcore.districts.panel import Panel, build_panel
@@ -25,13 +25,14 @@ from gwcore.steps import month_start
 
 Progress = Callable[[float, str], None]
 BASELINE_YEARS = 10
+DEFAULTS = DistrictSettings()
 
 
 def estimate_districts(
     network: Network,
     series: pd.DataFrame,
     boundaries: gpd.GeoDataFrame,
-    settings: DistrictSettings = DistrictSettings(),
+    settings: DistrictSettings = DEFAULTS,
     progress: Progress | None = None,
 ) -> DistrictResult:
     """Estimate every district in every round.
@@ -62,10 +63,10 @@ def estimate_districts(
         "default": fitted.estimate(np.arange(len(panel.districts))),
         "cgrnn": Estimate(published, validation.cgrnn_error(panel)),
     }
-    change, half_width = np.array(
-        [_banded(panel, found[name], by_district.get(name), by_year.get(name)) for name in METHODS]
-    ).swapaxes(0, 1)
-    datum = change[..., in_baseline].mean(axis=-1, keepdims=True)
+    banded = [_banded(panel, found[name], by_district.get(name), by_year.get(name)) for name in METHODS]
+    change, half_width = np.swapaxes(banded, 0, 1)
+    response = np.array([fitted.rain_response(), published_response], dtype=np.float32)
+    datum = mean_of_known(season_means(change[..., in_baseline], panel.season[in_baseline]))
     areas = areas_km2(boundaries)
     return DistrictResult(
         settings=settings,
@@ -77,15 +78,13 @@ def estimate_districts(
         scores=scores,
         correlations=_correlation_table(panel, correlations),
         series=panel.inputs.table(panel.districts),
-        rain_response_m=np.reshape(
-            [fitted.rain_response(), published_response], (-1, len(RAIN_FACTORS))
-        ).astype(np.float32),
+        rain_response_m=response.reshape(-1, len(RAIN_FACTORS)),
         notes=notes_on(panel, network, areas),
     )
 
 
 def _latest_decade(panel: Panel) -> tuple[int, int]:
-    years = panel.years[panel.counts.any(axis=0)]
+    years = panel.years[panel.surveyed]
     return int(max(years[0], years[-1] - BASELINE_YEARS + 1)), int(years[-1])
 
 
@@ -100,10 +99,10 @@ def _baseline_rounds(panel: Panel, baseline: tuple[int, int]) -> np.ndarray:
 
 
 def _filled_in(settings: DistrictSettings, panel: Panel) -> DistrictSettings:
-    read = panel.months[panel.counts.any(axis=0)]
+    read = panel.months[panel.surveyed]
     pre_monsoon = read[read % 12 + 1 == panel.rounds.get(PRE_MONSOON, 0)]
     reference = settings.reference or f"{month_start([*pre_monsoon, *read])[0]:%Y-%m}"
-    round_number(month_start(panel.months), reference)
+    round_number(month_start(panel.months), reference)  # Refuses a month that is no round.
     return replace(
         settings,
         period=(int(panel.years[0]), int(panel.years[-1])),
@@ -122,9 +121,7 @@ def _banded(
     panel: Panel, estimate: Estimate, by_district: validation.Trial | None, by_year: validation.Trial | None
 ) -> tuple[np.ndarray, np.ndarray]:
     """The change and its band's half-width. Where wells were read, they speak for themselves."""
-    modelled, inferred = (
-        stretch(trial.misses) if trial else NORMAL_WIDTH for trial in (by_year, by_district)
-    )
+    modelled, inferred = (stretch(test.misses) if test else UNTESTED_WIDTH for test in (by_year, by_district))
     error = estimate.error_against(len(panel.wells.names) / len(panel.donors))
     widths = [NORMAL_WIDTH * sampling_error(panel), modelled * error, inferred * error]
     return np.where(panel.counts > 0, panel.change_m, estimate.change_m), np.choose(_basis(panel), widths)
@@ -152,7 +149,7 @@ def _estimate_table(panel: Panel, change: np.ndarray, half_width: np.ndarray) ->
 
 def _district_table(panel: Panel, weights: np.ndarray, datum: np.ndarray, areas: np.ndarray) -> pd.DataFrame:
     own = panel.depth_m - datum
-    borrowed = ratio(weights @ np.nan_to_num(own[panel.donors]), weights @ np.isfinite(own[panel.donors]))
+    borrowed = weighted_means(weights, own[panel.donors])
     wells = np.bincount(panel.wells.district, minlength=len(panel.districts))
     return pd.DataFrame(
         {

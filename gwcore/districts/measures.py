@@ -51,8 +51,8 @@ MEASURES = {
     "trend": Measure(
         "Trend",
         "m a year",
-        "Typical rise or fall each year, comparing like seasons (Sen's slope). It is significant when chance "
-        "and the estimate's own error are unlikely to explain it.",
+        "Typical rise or fall a year while wells were read, comparing like seasons (Sen's slope). It is "
+        "significant when chance and the estimate's own error are unlikely to explain it.",
         dated=False,
     ),
     "uncertainty": Measure(
@@ -200,10 +200,16 @@ def _yearly_line(grid: _Grid, values: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def _trend(grid: _Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The band adds, for the share of rounds not measured, the error in held-out districts' trends."""
-    change = grid.of("change_m")
+    """Over the span in which wells were read.
+
+    The band adds, for the share of rounds not measured, the error in held-out districts' trends.
+    """
+    measured = grid.has_basis("measured")
+    first, last = grid.dates[measured.any(axis=0)][[0, -1]]
+    inside = (first <= grid.dates) & (grid.dates <= last)
+    change = np.where(inside, grid.of("change_m"), np.nan)
     trend = seasonal_trend(grid.by_year(change))
     missed = rms(_yearly_line(grid, grid.held_out("districts")[0])[0])
-    unread = 1 - grid.has_basis("measured").mean(axis=1)
+    unread = 1 - measured[:, inside].mean(axis=1)
     half_width = NORMAL_WIDTH * np.hypot(_yearly_line(grid, change)[1], unread * np.nan_to_num(missed))
     return trend.slope, half_width, (trend.p_value < SIGNIFICANT) & (np.abs(trend.slope) > half_width)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from gwcore.districts.inputs import GRACE, INPUTS, LONGEST_FILL
 from gwcore.districts.panel import FEWEST_ROUNDS, Panel
@@ -26,6 +27,8 @@ def notes_on(panel: Panel, network: Network, areas_km2: np.ndarray) -> tuple[str
         notes.append(
             "Only one district has wells, so the estimates and bands of the others cannot be tested."
         )
+    elif remote := list(panel.districts[_beyond_the_tests(panel)]):
+        notes.append(f"Further from wells than any tested district, so trust them least: {_listed(remote)}.")
     if not panel.has_weather.all():
         first, last = month_start(panel.inputs.span).strftime("%B %Y")
         notes.append(
@@ -38,6 +41,13 @@ def notes_on(panel: Panel, network: Network, areas_km2: np.ndarray) -> tuple[str
         elif lacking.any():
             notes.append(f"There is no {name_of(variable)} for {_listed(list(panel.districts[lacking]))}.")
     return (*notes, *_grace_notes(panel, areas_km2))
+
+
+def _beyond_the_tests(panel: Panel) -> np.ndarray:
+    """The districts further from every district with wells than any of those is from its nearest fellow."""
+    centres = panel.points.mean(axis=1)
+    nearest, next_nearest = KDTree(centres[panel.donors]).query(centres, 2)[0].T
+    return nearest > next_nearest[panel.donors].max()
 
 
 def _grace_notes(panel: Panel, areas_km2: np.ndarray) -> list[str]:

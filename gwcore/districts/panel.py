@@ -14,7 +14,7 @@ from gwcore.districts.rounds import checked_rounds, find_rounds
 from gwcore.districts.settings import DistrictSettings
 from gwcore.errors import CannotModel
 from gwcore.network import LEVELS, Network, wet_sign
-from gwcore.steps import month_number, month_start, step_number
+from gwcore.steps import STRAY_SHARE, month_number, month_start, step_number
 
 FEWEST_ROUNDS = 8
 """A well read less often has no mean to measure change from."""
@@ -82,6 +82,12 @@ class Panel:
     def counts(self) -> np.ndarray:
         """The wells read in each district and round."""
         return group_sums(np.isfinite(self.wells.level_m), self.wells.district, len(self.districts))
+
+    @cached_property
+    def surveyed(self) -> np.ndarray:
+        """The rounds in which the network was read, and not just a stray well or two."""
+        read = self.counts.sum(axis=0)
+        return read >= STRAY_SHARE * read.max()
 
     @cached_property
     def donors(self) -> np.ndarray:

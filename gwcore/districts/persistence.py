@@ -8,9 +8,11 @@ NOISE = 0.4
 """The variance of what lasts for one round only, on the same scale."""
 FREE = 100.0
 """A variance so large that the readings alone set each season's mean."""
-DRIFT_A_DECADE = 5.5
+DRIFT_A_YEAR = 0.55
 """On the same scale, the deviation of a steady rise or fall, where there is one."""
+DRIFT_REACH_MONTHS = 72
 DRIFT_LOG_ODDS = -2.0
+"""The odds of a drift before the readings are seen."""
 REGION_VOICES = 5
 """In judging whether a district drifts, the region's mean evidence counts this many times."""
 
@@ -27,8 +29,10 @@ def free_seasons(season: np.ndarray) -> np.ndarray:
 
 
 def drift_line(months: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """A steady drift of the usual size, through the middle of the known rounds."""
-    return DRIFT_A_DECADE * (months - np.median(months[known] if known.any() else months)) / 120
+    """A steady drift of the usual size through the known rounds, which levels off far from them."""
+    read = months[known] if known.any() else months
+    followed = months.clip(read[0] - DRIFT_REACH_MONTHS, read[-1] + DRIFT_REACH_MONTHS)
+    return DRIFT_A_YEAR * (followed - np.median(read)) / 12
 
 
 def _solve(covariance: np.ndarray, known: np.ndarray, *columns: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from gwcore.steps import EVERY_MONTH, MOST_ROUNDS, month_number, step_months
 PRE_MONSOON = "Pre-monsoon"
 INDIAN_ROUNDS = {
     1: "Post-monsoon rabi",
+    3: PRE_MONSOON,
     4: PRE_MONSOON,
     5: PRE_MONSOON,
     8: "Monsoon",

@@ -20,6 +20,8 @@ WELLS_REFITTED = 60_000
 """Districts are left out one at a time until folds × wells would pass this; then several at a time."""
 YEARS_HIDDEN, YEAR_FOLDS, FEWEST_TRAINING_YEARS = 2, 3, 5
 FEWEST_SCORED = 4
+_KEYS = ("test", "method", "district")
+_HELD_OUT = (*_KEYS, "date", "observed", "predicted", "lower", "upper")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,11 +103,8 @@ def leave_out_districts(panel: Panel, weights: np.ndarray, progress: Callable[[f
 
 def leave_out_years(panel: Panel) -> Trials:
     """Hide every reading from some year on, and estimate the next two years. Repeat further back."""
-    years, variants, trials = (
-        np.unique(panel.years[panel.counts.any(axis=0) & panel.has_weather]),
-        _variants(panel),
-        Trials(),
-    )
+    variants, trials = _variants(panel), Trials()
+    years = np.unique(panel.years[panel.surveyed & panel.has_weather])
     starts = years[::-1][YEARS_HIDDEN - 1 :: YEARS_HIDDEN][:YEAR_FOLDS]
     for start in [year for year in starts if (years < year).sum() >= FEWEST_TRAINING_YEARS] or years[-1:]:
         earlier = panel.without_rounds(panel.years >= start)
@@ -138,39 +137,20 @@ def tabulate(panel: Panel, tests: dict[str, Trials]) -> tuple[pd.DataFrame, pd.D
     tables, scores = [], []
     for test, trials in tests.items():
         for method, trial in trials.items():
-            half = _half_widths(trial)
-            columns = {
-                "observed": trial.observed,
-                "predicted": trial.predicted,
-                "lower": trial.predicted - half,
-                "upper": trial.predicted + half,
-            }
-            scored = np.isfinite(trial.observed - trial.predicted)
+            observed, predicted, half = trial.observed, trial.predicted, _half_widths(trial)
+            values = np.array([observed, predicted, predicted - half, predicted + half])
+            scored = np.isfinite(observed - predicted)
             row, step = np.nonzero(scored)
-            keys = {
-                "test": test,
-                "method": method,
-                "district": panel.districts[row],
-                "date": month_start(panel.months[step]),
-            }
-            tables.append(pd.DataFrame(keys | {name: values[scored] for name, values in columns.items()}))
-            scores += [
-                (
-                    test,
-                    method,
-                    panel.districts[row],
-                    *_scores(*(values[row, scored[row]] for values in columns.values())),
-                )
-                for row in np.flatnonzero(scored.sum(axis=1) >= FEWEST_SCORED)
-            ]
-    names = ["test", "method", "district", "rounds", "nse", "r2", "rmse_m", "coverage"]
-    held_out = pd.concat(tables, ignore_index=True).astype(dict.fromkeys(names[:3], "category"))
-    return held_out, pd.DataFrame(scores, columns=names)
+            keys = (test, method, panel.districts[row], month_start(panel.months[step]))
+            tables.append(pd.DataFrame(dict(zip(_HELD_OUT, (*keys, *values[:, scored]), strict=True))))
+            for one in np.flatnonzero(scored.sum(axis=1) >= FEWEST_SCORED):
+                scores.append((test, method, panel.districts[one], *_scores(values[:, one, scored[one]])))
+    held_out = pd.concat(tables, ignore_index=True).astype(dict.fromkeys(_KEYS, "category"))
+    return held_out, pd.DataFrame(scores, columns=[*_KEYS, "rounds", "nse", "r2", "rmse_m", "coverage"])
 
 
-def _scores(
-    observed: np.ndarray, predicted: np.ndarray, lower: np.ndarray, upper: np.ndarray
-) -> tuple[float, ...]:
+def _scores(values: np.ndarray) -> tuple[float, ...]:
+    observed, predicted, lower, upper = values
     return (
         len(observed),
         metrics.nse(observed, predicted),

@@ -55,7 +55,7 @@ class Region:
 
 
 def region(rows=3, columns=4, wells_each=6, years=12, fall_m_a_year=0.0, seed=0):
-    """Water follows remembered rain and a smooth field that no input shows, with an amplitude growing east."""
+    """Water follows remembered rain and a smooth field that no input shows. Amplitude grows eastward."""
     rng = np.random.default_rng(seed)
     months = pd.date_range("2003-01", periods=12 * years, freq="MS", unit="us")
     row, column = np.indices((rows, columns)).reshape(2, -1)

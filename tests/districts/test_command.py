@@ -55,7 +55,7 @@ def test_the_command_gives_the_numbers_of_the_library(options, tmp_path, method)
     for basis, district in (("measured", "D01"), ("inferred", "D02")):
         found = written.loc[written["basis"] == basis, "change_m"]
         assert list(found) == pytest.approx(
-            list(expected.query("district == @district")["change_m"]), abs=1e-4
+            list(expected["change_m"][expected["district"] == district]), abs=1e-4
         )
     assert "\n=1+1" not in (tmp_path / "out/estimates.csv").read_text()
     assert len(json.loads((tmp_path / "out/estimates.geojson").read_text())["features"]) == 3

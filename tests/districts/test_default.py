@@ -86,7 +86,9 @@ def test_a_district_that_stopped_reading_learns_from_neighbours_that_did_not():
 
 
 def test_bands_widen_away_from_the_wells():
-    rows = region(1, 8, wells_each=10).with_wells("district < 'D04'").estimate().estimates_of("default")
+    result = region(1, 8, wells_each=10).with_wells("district < 'D04'").estimate()
+    assert any("trust them least" in note and note.endswith("D05, D06, D07.") for note in result.notes)
+    rows = result.estimates_of("default")
     width = (rows["upper"] - rows["lower"]).groupby(rows["district"]).mean()
     assert width["D03"] < width["D04"] < width["D07"]
 
