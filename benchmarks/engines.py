@@ -128,5 +128,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    with threadpool_limits(1):
+    with threadpool_limits(1), np.errstate(all="ignore"):
         main()
