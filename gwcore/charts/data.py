@@ -9,7 +9,7 @@ from gwcore.io.flags import FLAGS
 from gwcore.network import label_of, name_of, wet_sign
 
 MOST_POINTS = 3000
-MOST_VARIABLES = 8
+FEWEST_ROWS, MOST_VARIABLES = 3, 8
 ROW_PX = 20
 _SHADES = [[0, faded(MODEL, 0.25)], [1, MODEL]]
 
@@ -27,7 +27,7 @@ def coverage_strip(sites: pd.DataFrame) -> go.Figure:
         xperiod="M1",
         ygap=4,
     )
-    return _shaded(trace, 1, 40 + ROW_PX * max(len(sites), 4))
+    return _shaded(trace, 1, 50 + ROW_PX * max(len(sites), FEWEST_ROWS))
 
 
 def coverage_by_well(months: pd.DataFrame) -> go.Figure:
@@ -97,4 +97,4 @@ def flag_chart(readings: pd.DataFrame, variable: str) -> go.Figure:
             unselected={"marker": {"opacity": 0.35}},
         )
     drawn.layout.yaxis.autorange = True if wet_sign(variable) > 0 else "reversed"
-    return drawn.update_layout(dragmode="select", clickmode="event+select", showlegend=True)
+    return drawn.update_layout(dragmode="zoom", clickmode="event+select", showlegend=True)

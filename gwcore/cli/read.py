@@ -45,12 +45,11 @@ def command(file: Path, **choices: object) -> None:
         raise InputError(f"{file.name} holds boundaries but no readings. Give a table.")
     details = network.sites.dropna(axis=1, how="all")
     readings = network.readings
-    output = click.get_binary_stream("stdout")
     if readings.empty:
-        output.write(to_csv(details.reset_index()).encode())
+        click.echo(to_csv(details.reset_index()).encode(), nl=False)
     for start in range(0, len(readings), ROWS_AT_A_TIME):
         rows = readings[READING_COLUMNS].iloc[start : start + ROWS_AT_A_TIME]
-        output.write(to_csv(rows.join(details, on="site"), header=not start).encode())
+        click.echo(to_csv(rows.join(details, on="site"), header=not start).encode(), nl=False)
     for table in study.tables:
         account = "; ".join(f"{fate}, {count:,}" for fate, count in table.rows.items())
         for line in (*table.notes, f"Rows: {account}."):

@@ -18,7 +18,7 @@ COLUMNS = ["well", "variable", "site", "km", "why"]
 
 
 def pair_gauges(spans: pd.DataFrame, sites: pd.DataFrame, confirmed: Mapping[str, str]) -> pd.DataFrame:
-    """Each well's gauge for a variable that it lacks: of its name, its district's, the nearest or the only one.
+    """For each variable that a well lacks, the gauge of its name or district, the nearest, or the only one.
 
     `spans` has site, variable, start and end for the used readings of every series. `confirmed` gives
     the district that the user says a name means.
@@ -42,7 +42,7 @@ def _pairs(
     sites: pd.DataFrame,
     confirmed: Mapping[str, str],
 ) -> Iterator[tuple[str, pd.Series]]:
-    """Each rule in turn, for the wells that are left. One well's own weather is `shared` with its neighbours."""
+    """Each rule in turn, for the wells that are left. A well's own weather is `shared` with neighbours."""
     lacking, gauges = wells.index.difference(sources.index), sources.index.difference(wells.index)
     rules = {
         "same name": lambda left: _by_name(left, gauges, sites),
@@ -66,13 +66,17 @@ def _points(sites: pd.DataFrame) -> np.ndarray:
     return EARTH_KM * np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
 
 
+def _are_districts(gauges: pd.Index, sites: pd.DataFrame) -> np.ndarray:
+    return (sites.loc[gauges, "district"] == sites.loc[gauges, "name"]).to_numpy()
+
+
 def _by_name(wells: pd.Index, gauges: pd.Index, sites: pd.DataFrame) -> pd.Series:
     """The same name but for case and punctuation, and not known to be far away."""
 
     def plain(names: pd.Index) -> pd.Series:
         return sites.loc[names, "name"].str.casefold().str.replace(r"[\s_.-]+", "", regex=True)
 
-    named = plain(gauges[sites.loc[gauges, "district"] != gauges]).drop_duplicates(keep=False)
+    named = plain(gauges[~_are_districts(gauges, sites)]).drop_duplicates(keep=False)
     found = plain(wells).map(pd.Series(named.index, named.to_numpy())).dropna()
     return found[~(_km(sites.loc[found.index], sites.loc[found]) > FARTHEST_KM)]
 
@@ -80,9 +84,9 @@ def _by_name(wells: pd.Index, gauges: pd.Index, sites: pd.DataFrame) -> pd.Serie
 def _by_district(
     wells: pd.Index, gauges: pd.Index, sites: pd.DataFrame, confirmed: Mapping[str, str]
 ) -> pd.Series:
-    """The gauge named for the district. A town's gauge, which has a position, is left to the rule of distance."""
+    """The gauge named for the district. One with a position of its own is left to the rule of distance."""
     districts = sites.loc[wells, "district"].dropna().map(lambda name: confirmed.get(name, name))
-    unplaced = gauges[sites.loc[gauges, "lat"].isna() | (sites.loc[gauges, "district"] == gauges)]
+    unplaced = gauges[sites.loc[gauges, "lat"].isna() | _are_districts(gauges, sites)]
     candidates = gauges if sites.loc[wells, "lat"].isna().any() else unplaced
     meant = {confirmed.get(gauge, gauge): gauge for gauge in candidates if confirmed.get(gauge) != ""}
     matches = match_names(set(districts) - {""}, meant, {}) if meant else ()
@@ -113,6 +117,6 @@ def _only(wells: pd.Index, gauges: pd.Index, sites: pd.DataFrame) -> pd.Series:
     """The only gauge, unless it is a district's and the well lies in another."""
     if len(gauges) != 1:
         return pd.Series(dtype="str")
-    if sites.loc[gauges[0], "district"] == gauges[0]:
+    if _are_districts(gauges, sites)[0]:
         wells = wells[sites.loc[wells, "district"].isna()]
     return pd.Series(gauges[0], wells, dtype="str")

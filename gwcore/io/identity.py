@@ -1,9 +1,10 @@
 """Telling when two files mean the same site, and when they only share its name."""
 
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-import numpy as np
 import pandas as pd
 
 from gwcore.io.table import Table
@@ -11,11 +12,14 @@ from gwcore.network import LEVELS, SITE_COLUMNS, name_of
 
 APART_DEGREES = 0.05
 """Namesakes further apart than this, about 5 km, are different sites."""
-COLUMNS = [*SITE_COLUMNS, "name"]
+SAME_SPOT_DEGREES = 0.0001
+_KINDS = dict.fromkeys(SITE_COLUMNS, float) | {"district": "str", "name": "str"}
 
 
 @dataclass(frozen=True)
 class _Site:
+    """`label` is what a table calls the site: an id, its `name`, or that name with a place."""
+
     label: str
     name: str
     lat: float
@@ -23,96 +27,100 @@ class _Site:
     district: str
     level: str
 
+    @property
+    def has_id(self) -> bool:
+        return not self.label.startswith(self.name)
+
+    @property
+    def is_district(self) -> bool:
+        return self.label == self.district and math.isnan(self.lat)
+
     def distance(self, other: "_Site") -> float:
         """In degrees; NaN if either has no position."""
-        return float(np.hypot(self.lat - other.lat, self.lon - other.lon))
+        return math.hypot(self.lat - other.lat, self.lon - other.lon)
 
     def elsewhere(self, other: "_Site") -> bool:
-        """Whether the two are known to be in different places."""
-        distance = self.distance(other)
-        if not np.isnan(distance):
-            return distance > APART_DEGREES
-        return (
-            bool(self.district and other.district)
-            and self.district[:3].casefold() != other.district[:3].casefold()
-        )
+        """Whether the two are known to be apart. Districts are often respelt, but seldom at the start."""
+        if not math.isnan(self.distance(other)):
+            return self.distance(other) > APART_DEGREES
+        if self.is_district and other.level and not math.isnan(other.lat):
+            return True
+        return len({site.district[:3].casefold() for site in (self, other)} - {""}) > 1
 
 
-def _sites_of(table: Table) -> pd.DataFrame:
-    named = table.readings["site"].astype("category").cat.categories
-    sites = table.sites.reindex(index=table.sites.index.union(named, sort=False), columns=COLUMNS)
-    sites = sites.astype(dict.fromkeys(SITE_COLUMNS, float) | {"district": "str", "name": "str"})
-    return sites.assign(name=sites["name"].fillna(sites.index.to_series())).rename_axis("site")
+@dataclass
+class _Register:
+    """The sites of the tables so far, by the label that each has in the network."""
+
+    sites: dict[str, _Site] = field(default_factory=dict)
+    namesakes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def add(self, sites: list[_Site], listed: bool) -> dict[str, str]:
+        """Enter one table's sites. Gives the labels that change. A `listed` site may have been moved."""
+        taken = {site.label for site in sites}
+        labels = []
+        for site in sites:
+            labels.append(self._label(site, taken, listed))
+            taken.add(labels[-1])
+        for site, label in zip(sites, labels, strict=True):
+            self.sites.setdefault(label, site)
+            for key in (site.label, site.name):
+                self.namesakes[key.casefold()].add(label)
+        return {site.label: label for site, label in zip(sites, labels, strict=True) if label != site.label}
+
+    def _label(self, site: _Site, taken: set[str], listed: bool) -> str:
+        """The label of the known site that this one is, or else one that no other site has."""
+        label = site.label if site.label in self.sites else self._other_spelling(site, taken)
+        known = self.sites.get(label)
+        if known is None or listed:
+            return label
+        if site.elsewhere(known):
+            place = site.district if site.district not in ("", known.district) else f"{site.lat}, {site.lon}"
+            return f"{site.label} ({'district' if site.is_district else place})"
+        if site.level and known.level and site.level != known.level:
+            return f"{label} ({name_of(site.level)})"
+        return label
+
+    def _other_spelling(self, site: _Site, taken: set[str]) -> str:
+        """The one known site with this name that could be it, or else its own label. Two ids never match."""
+        alike = (self.namesakes[site.label.casefold()] | self.namesakes[site.name.casefold()]) - taken
+        near = [
+            label
+            for label in alike
+            if not site.elsewhere(known := self.sites[label])
+            and not (site.has_id and known.has_id and label.casefold() != site.label.casefold())
+        ]
+        one_of_several = site.label != site.name and not site.has_id and not math.isnan(site.lat)
+        if len(near) > 1 or one_of_several:
+            near = [label for label in near if site.distance(self.sites[label]) <= SAME_SPOT_DEGREES]
+        return near[0] if len(near) == 1 else site.label
 
 
-def _described(table: Table, sites: pd.DataFrame) -> list[_Site]:
-    readings = table.readings
-    levels = {
-        site: level
-        for level in LEVELS[::-1]
-        for site in readings["site"][readings["variable"] == level].unique()
-    }
-    rows = sites.fillna({"district": ""})[["name", "lat", "lon", "district"]].itertuples(name=None)
-    return [_Site(*row, levels.get(row[0], "")) for row in rows]
+def _levels(table: Table) -> dict[str, str]:
+    site, variable = table.readings["site"].array, table.readings["variable"].array
+    return {name: level for level in LEVELS[::-1] for name in site[variable == level].unique()}
 
 
 def identify(tables: Sequence[Table]) -> tuple[pd.DataFrame, list[dict[str, str]]]:
-    """The sites of all tables, and for each table the sites that go by another name among them.
+    """The sites of all tables, with their plain `name`; and each table's labels that change among them.
 
-    What a list of sites says about a site overrides what the readings' files do.
+    Wells keep their labels before gauges do. A list of sites has the last word on their details.
     """
-    frames = [_sites_of(table) for table in tables]
-    renames: list[dict[str, str]] = [{} for _ in tables]
+    rows = pd.concat([table.sites for table in tables]).reindex(columns=list(_KINDS)).astype(_KINDS)
+    rows = rows.rename_axis("site").reset_index().astype({"site": "str"})
+    rows["name"] = rows["name"].fillna(rows["site"])
     if len(tables) == 1:
-        return frames[0].sort_index(), renames
-    order = sorted(range(len(tables)), key=lambda place: tables[place].readings.empty)
-    known: dict[str, _Site] = {}
-    namesakes: dict[str, list[str]] = {}
-    for place in order:
-        sites = _described(tables[place], frames[place])
-        taken = {site.label for site in sites}
-        labels = [_label(site, known, namesakes, taken, tables[place].readings.empty) for site in sites]
-        for site, label in zip(sites, labels, strict=True):
-            renames[place] |= {site.label: label} if label != site.label else {}
-            if label not in known or (site.level and not known[label].level):
-                known[label] = site
-                for key in {site.label.casefold(), site.name.casefold()}:
-                    namesakes.setdefault(key, []).append(label)
-    first_wins = sorted(order, key=lambda place: not tables[place].readings.empty)
-    renamed = [frames[place].rename(index=renames[place]) for place in first_wins]
-    return pd.concat(renamed).groupby("site").first(), renames
-
-
-def _label(
-    site: _Site, known: dict[str, _Site], namesakes: dict[str, list[str]], taken: set[str], listed: bool
-) -> str:
-    """The known site that this one is, or else a label that no known site has."""
-    same = known.get(site.label)
-    if same is None:
-        keys = {site.label.casefold(), site.name.casefold()}
-        others = {label for key in keys for label in namesakes.get(key, ()) if label not in taken}
-        by_id = site.label != site.name and not site.label.startswith(f"{site.name} (")
-        near = [
-            label
-            for label in others
-            if not site.elsewhere(known[label])
-            and not (
-                by_id
-                and not label.startswith(known[label].name)
-                and label.casefold() != site.label.casefold()
-            )
-        ]
-        exact = [label for label in near if site.distance(known[label]) == 0]
-        shared = site.label != site.name and not by_id and not np.isnan(site.lat)
-        found = exact or ([] if shared else near)
-        if len(found) != 1:
-            return site.label
-        label, same = found[0], known[found[0]]
-    else:
-        label = site.label
-    if not listed and site.elsewhere(same):
-        place = site.district if site.district not in ("", same.district) else f"{site.lat}, {site.lon}"
-        return f"{site.label} ({'district' if site.district == site.label else place})"
-    if site.level and same.level and site.level != same.level:
-        return f"{label} ({name_of(site.level)})"
-    return label
+        return rows.set_index("site").sort_index(), [{}]
+    rows["table"] = [number for number, table in enumerate(tables) for _ in range(len(table.sites))]
+    levels, listed = [_levels(table) for table in tables], [table.readings.empty for table in tables]
+    sites: list[list[_Site]] = [[] for _ in tables]
+    described = rows.fillna({"district": ""})[["table", "site", "name", "lat", "lon", "district"]]
+    for number, label, name, lat, lon, district in described.to_numpy(object).tolist():
+        sites[number].append(_Site(label, name, lat, lon, district, levels[number].get(label, "")))
+    register = _Register()
+    order = sorted(range(len(tables)), key=lambda number: (listed[number], not levels[number]))
+    renames = {number: register.add(sites[number], listed[number]) for number in order}
+    rows["site"] = [renames[n].get(site.label, site.label) for n, some in enumerate(sites) for site in some]
+    rank = {number: -place if listed[number] else place for place, number in enumerate(order)}
+    rows = rows.sort_values("table", key=lambda numbers: numbers.map(rank), kind="stable")
+    return rows.groupby("site")[list(_KINDS)].first(), [renames[number] for number in range(len(tables))]

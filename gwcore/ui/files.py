@@ -17,6 +17,7 @@ from gwcore.ui.widgets import plain
 
 MOST_FILES = 12
 MOST_COLUMNS = 60
+ROWS_SHOWN, ROW_PX = 8, 35
 ROLES = {kind: name_of(variable)[:1].upper() + name_of(variable)[1:] for kind, variable in KINDS.items()} | {
     "driver": "Another driver",
     "site": "Site",
@@ -87,6 +88,10 @@ def _bullets(lines: tuple[str, ...] | list[str]) -> None:
         st.markdown("\n".join(f"- {plain(line)}" for line in lines))
 
 
+def _reason(flag: str) -> str:
+    return FLAGS[flag].label.lower() if flag else "by you"
+
+
 def _file(study: Study, table: Table) -> None:
     account, columns = st.columns([2, 3], gap="medium") if table.columns else (st.container(), None)
     with account:
@@ -105,7 +110,7 @@ def _file(study: Study, table: Table) -> None:
         st.markdown(f"**{counted(len(table.readings), 'reading')}**{'' if len(flags) else ' · none flagged'}")
         _bullets(
             [
-                f"{count:,} {'used' if used else 'left out'}: {FLAGS[flag].label.lower() if flag else 'by you'}"
+                f"{count:,} {'flagged but used' if used else 'left out'}: {_reason(flag)}"
                 for flag, used, count in flags.itertuples(index=False)
             ]
         )
@@ -121,7 +126,10 @@ def _file(study: Study, table: Table) -> None:
 
 
 def _corrections(study: Study, table: Table) -> None:
-    choices, uses = study.choices[table.name], table.columns[:MOST_COLUMNS]
+    choices, uses = (
+        study.choices[table.name],
+        tuple(sorted(table.columns, key=lambda use: use.role == "ignore")[:MOST_COLUMNS]),
+    )
     key = state.key(f"{table.name} {choices}")
     with st.form(f"form {key}", border=False):
         edited = st.data_editor(
@@ -134,7 +142,7 @@ def _corrections(study: Study, table: Table) -> None:
             ),
             key=f"columns {key}",
             hide_index=True,
-            height=min(36 * len(uses) + 38, 260),
+            height="content" if len(uses) <= ROWS_SHOWN else ROWS_SHOWN * ROW_PX,
             disabled=["Column", "First cell"],
             placeholder="",
             column_config={

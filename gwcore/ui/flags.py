@@ -39,7 +39,7 @@ def flag_review(study: Study) -> None:
     figure, side = st.columns([3, 1], gap="medium")
     site, variable = labels[side.selectbox("Series", list(labels), key=state.key("series"))]
     readings = network.readings_of(site, variable)
-    with figure:
+    with figure, st.container(key="flag-chart"):
         key = state.key(f"flags {site} {variable} {st.session_state.get('overrulings', 0)}")
         drawn = state.memo("flag chart", (network, site, variable), lambda: flag_chart(readings, variable))
         event = chart(drawn, key, on_select="rerun", selection_mode=("points", "box"))
@@ -62,7 +62,7 @@ def _picked(readings: pd.DataFrame, selection: dict) -> pd.DataFrame:
 
 def _controls(picked: pd.DataFrame, readings: pd.DataFrame) -> None:
     if picked.empty:
-        st.caption("Click a reading, or drag a box around several, to use them or leave them out.")
+        st.caption("Click any reading to use it or leave it out. For several, take the chart's box tool.")
     rows = picked if len(picked) else readings[readings["flag"] != ""]
     rows = rows[rows["flag"] != "duplicate"]
     which = "chosen" if len(picked) else "flagged"

@@ -43,8 +43,8 @@ def gauge_list(study: Study) -> None:
     lacking = pd.Index(network.wells).difference([*own, *gauges.loc[gauges["variable"] == "rain_mm", "well"]])
     if len(lacking):
         st.warning(
-            f"No rain for {counted(len(lacking), 'well')}, such as {plain(lacking[0])}. Add rain for a gauge of "
-            "the same name or for the district, or add positions so that the nearest gauge can be found."
+            f"No rain for {counted(len(lacking), 'well')}, such as {plain(lacking[0])}. Add rain for its "
+            "district or a gauge of its name, or add positions so that the nearest gauge can be found."
         )
     elif gauges.empty:
         st.markdown("Every well has its weather in its own table.")

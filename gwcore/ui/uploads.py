@@ -63,8 +63,8 @@ def drop_zone() -> None:
             key=key,
             on_change=_receive,
             args=(key,),
-            help="Drop files as you downloaded them, several at once or in a zip: CSV, text and Excel tables; "
-            "GeoJSON, GeoPackage and shapefiles; netCDF, GeoTIFF and IMD grids. New readings join their wells.",
+            help="Several at once, or in a zip. Tables: CSV, text and Excel. Boundaries: GeoJSON, GeoPackage "
+            "and shapefiles. Grids: netCDF, GeoTIFF and IMD binaries. New readings join their wells.",
         )
 
 
@@ -136,14 +136,13 @@ def _ask(inbox: Inbox, question: Ambiguous) -> None:
 
 
 def _explain(inbox: Inbox, problem: InputError) -> None:
+    row = st.container(horizontal=True, vertical_alignment="center")
     if isinstance(problem, NeedsBoundaries):
-        st.info(
-            f"{plain(str(problem))} Drop them above, and the rest follows.", icon=":material/hourglass_top:"
-        )
+        row.info(f"{plain(str(problem))} The grids wait until then.", icon=":material/hourglass_top:")
     else:
-        remedy = re.sub(r", or name the column[\w ]* with --column", "", str(problem))
-        st.error(f"{plain(remedy)} Your study is unchanged.", icon=":material/error:")
-    _ways_out(inbox, problem, st.container(horizontal=True))
+        remedy = re.sub(r", or name the column with --column", "", str(problem))
+        row.error(f"{plain(remedy)} Your study is unchanged.", icon=":material/error:")
+    _ways_out(inbox, problem, row)
 
 
 def _ways_out(inbox: Inbox, problem: InputError, row: st.delta_generator.DeltaGenerator) -> None:

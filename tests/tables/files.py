@@ -23,7 +23,7 @@ def listed(readings):
     """Each reading as "site date variable value", and its flag if it has one."""
     rows = readings[["site", "date", "variable", "value", "flag"]].itertuples(index=False)
     return [
-        f"{site} {date.isoformat().removesuffix('T00:00:00')} {variable} {round(value, 4):.10g} {flag}".strip()
+        f"{site} {date.isoformat()} {variable} {round(value, 4):.10g} {flag}".replace("T00:00:00", "").strip()
         for site, date, variable, value, flag in rows
     ]
 

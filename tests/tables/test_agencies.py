@@ -17,12 +17,18 @@ USGS|012345678901234|1991-05|10:30|20|||P|2|72019
 FILES = {
     "USGS visits": (
         USGS_VISITS,
-        ["012345678901234 1990-05-01 depth_m 3.048", "012345678901234 1991-05-01T10:30:00 depth_m 6.096 pumping"],
+        [
+            "012345678901234 1990-05-01 depth_m 3.048",
+            "012345678901234 1991-05-01T10:30:00 depth_m 6.096 pumping",
+        ],
     ),
     "USGS daily values": (
-        "# USGS\nagency_cd|site_no|datetime|9_72019_00002|9_72019_00002_cd|8_72019_00003|8_72019_00003_cd\n"
+        "# USGS\nagency_cd|site_no|datetime|9_72019_00002|9_72019_00002_cd|8_72019_00003|"
+        "8_72019_00003_cd\n"
         "5s|15s|20d|14n|10s|14n|10s\nUSGS|01|2009-08-26|4|A|5|A\nUSGS|01|2009-08-27|Eqp|P|Eqp|P\n#\n"
-        "agency_cd|site_no|datetime|7_62611_00003\n5s|15s|20d|14n\nUSGS|02|2009-08-26|100\n".replace("|", "\t"),
+        "agency_cd|site_no|datetime|7_62611_00003\n5s|15s|20d|14n\nUSGS|02|2009-08-26|100\n".replace(
+            "|", "\t"
+        ),
         ["01 2009-08-26 depth_m 1.524", "02 2009-08-26 head_m 30.48"],
     ),
     "USGS field measurements": (
@@ -76,7 +82,8 @@ FILES = {
         ["1E1 2020-01-01 depth_m 3.25"],
     ),
     "eHYD rain": (
-        "HZB-Nummer: ;100001\nHöhe:\n gültig seit: ;Höhe [m ü.A.]:\n 01.01.1971 ;440\nExportzeitreihe: ;Niederschlag\n"
+        "HZB-Nummer: ;100001\nHöhe:\n gültig seit: ;Höhe [m ü.A.]:\n 01.01.1971 ;440\n"
+        "Exportzeitreihe: ;Niederschlag\n"
         "Einheit: ;mm\nWerte:\n01.02.1980 07:00:00 ; 1,5\n02.02.1980 07:00:00 ;Lücke\n",
         ["100001 1980-02-01T07:00:00 rain_mm 1.5"],
     ),
@@ -86,7 +93,8 @@ FILES = {
         ["1_1 2020-01-15 depth_m 2.75"],
     ),
     "SMHI": (
-        "Stationsnamn;Stationsnummer;Stationsnät\nBy;123;SMHI\n\nParameternamn;Beskrivning;Enhet\nNederbörd;summa;millimeter\n\n"
+        "Stationsnamn;Stationsnummer;Stationsnät\nBy;123;SMHI\n\n"
+        "Parameternamn;Beskrivning;Enhet\nNederbörd;summa;millimeter\n\n"
         "Från Datum Tid (UTC);Representativt dygn;Nederbördsmängd;Kvalitet\n1961-01-01 06:00:01;1961-01-01;1.5;G\n",
         ["123 1961-01-01 rain_mm 1.5"],
     ),
@@ -123,19 +131,22 @@ FILES = {
         ["file 2020-01-01 rain_mm 31", "file 2020-02-01 rain_mm 58"],
     ),
     "CGWB by round": (
-        "Sr. No.,Well_ID,Pre-monsoon_2015 (meters below ground level),Post-monsoon_2015 (meters below ground level)\n"
+        "Sr. No.,Well_ID,"
+        "Pre-monsoon_2015 (meters below ground level),"
+        "Post-monsoon_2015 (meters below ground level)\n"
         "1,G_1,10.5,Dry\n2,G_2,NA,5.5\n",
         ["G_1 2015-05-01 depth_m 10.5", "G_2 2015-11-01 depth_m 5.5"],
     ),
     "WRIS telemetry": (
-        "stationCode,agencyName,description,dataValue,dataTime,unit\nA1,CGWB,GPRS-Water Level,-5.5,2024-01-01T06:00:00,m\n",
+        "stationCode,agencyName,description,dataValue,dataTime,unit\n"
+        "A1,CGWB,GPRS-Water Level,-5.5,2024-01-01T06:00:00,m\n",
         ["A1 2024-01-01T06:00:00 depth_m 5.5"],
     ),
     "Spain": (
         "Cod. Piezómetro;Fecha;Profundidad (m);Cota piezométrica (msnm)\n08.01.001;15/01/2020;10,5;600,5\n",
         ["08.01.001 2020-01-15 depth_m 10.5"],
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("agency", FILES)
@@ -169,7 +180,8 @@ def test_noaa_units_are_asked_for_and_temperature_follows_them():
 
 
 def test_a_logger_is_asked_about_and_its_temperature_is_not_weather():
-    content = "Serial_number:\n1\nLocation:\nYard\nLEVEL\nUNIT: cm\nDate;Time;LEVEL;TEMPERATURE\n2016/01/02;19:00;150,5;9,125\n"
+    content = "Serial_number:\n1\nLocation:\nYard\nLEVEL\nUNIT: cm\n"
+    content += "Date;Time;LEVEL;TEMPERATURE\n2016/01/02;19:00;150,5;9,125\n"
     with pytest.raises(Ambiguous, match="--as depth, --as head"):
         table(content)
     assert read(content, kind="head") == ["Yard 2016-01-02T19:00:00 head_m 1.505"]

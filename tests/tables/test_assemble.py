@@ -76,6 +76,12 @@ def test_wells_are_paired_with_gauges(rain, expected):
     assert paired(WELLS, rain) == expected
 
 
+def test_a_well_named_after_a_district_does_not_swallow_its_rain():
+    wells = WELLS.replace("A,Haridwar", "Almora,Haridwar")
+    expected = {"Almora": ("Haridwar", "its district"), "B": ("Almora (district)", "its district")}
+    assert paired(gauges("district", "Almora", "Haridwar"), wells) == expected
+
+
 def test_a_near_gauge_with_a_short_record_gives_way():
     rain = gauges("station,lat,lon", "Long,30.2,78") + "Short,30.01,78,2020-01-01,5\n"
     assert network(WELLS, rain).gauges[["site", "km"]].to_numpy().tolist() == [["Long", 22.2]]

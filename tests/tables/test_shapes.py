@@ -108,25 +108,42 @@ def test_every_shape_round_trips(shape, depths, saved, encoding, unit, form, mis
 
 
 OTHER_SHAPES = {
-    "years across": ("Station,Month,2019,2020\nA,Feb,1,2\n", ["A 2019-02-01 rain_mm 1", "A 2020-02-01 rain_mm 2"]),
-    "day by month": ("Year,Day,Jan,Feb\n2020,30,1,2\n2020,2,,3\n", ["file 2020-01-30 rain_mm 1", "file 2020-02-02 rain_mm 3"]),
+    "years across": (
+        "Station,Month,2019,2020\nA,Feb,1,2\n",
+        ["A 2019-02-01 rain_mm 1", "A 2020-02-01 rain_mm 2"],
+    ),
+    "day by month": (
+        "Year,Day,Jan,Feb\n2020,30,1,2\n2020,2,,3\n",
+        ["file 2020-01-30 rain_mm 1", "file 2020-02-02 rain_mm 3"],
+    ),
     "day of the year": ("YEAR,DOY,RF\n2020,60,4\n", ["file 2020-02-29 rain_mm 4"]),
     "days across": (
         "STN,YEAR,MONTH," + ",".join(f"D{day:02}" for day in range(1, 32)) + "\n4,2020,2,,7" + "," * 29,
         ["4 2020-02-02 rain_mm 7"],
     ),
-    "spaces": ("year month  rain\n2020   1   1.5\n2020   2  22.5\n", ["file 2020-01-01 rain_mm 1.5", "file 2020-02-01 rain_mm 22.5"]),
-    "no header": ("2020-01-01,1.5\n2020-01-02,0\n", ["file 2020-01-01 rain_mm 1.5", "file 2020-01-02 rain_mm 0"]),
+    "spaces": (
+        "year month  rain\n2020   1   1.5\n2020   2  22.5\n",
+        ["file 2020-01-01 rain_mm 1.5", "file 2020-02-01 rain_mm 22.5"],
+    ),
+    "no header": (
+        "2020-01-01,1.5\n2020-01-02,0\n",
+        ["file 2020-01-01 rain_mm 1.5", "file 2020-01-02 rain_mm 0"],
+    ),
     "seasons' totals": (
         "YEAR,JAN,FEB,ANNUAL,Jan-Feb\n2020,1,2,3,3\nTotal,1,2,3,3\n2021,,,,\n",
         ["file 2020-01-01 rain_mm 1", "file 2020-02-01 rain_mm 2"],
     ),
+    "split years": (
+        "Year,Dec,Jan\n2010-11,1,2\n",
+        ["file 2010-12-01 rain_mm 1", "file 2011-01-01 rain_mm 2"],
+    ),
+    "serials across": ("Station,43831,43862\nA,1,2\n", ["A 2020-01-01 rain_mm 1", "A 2020-02-01 rain_mm 2"]),
     "stacked tables": (
         "Station: A\nDate,Rain\n2020-01-01,1\n\nStation: B\nDate,Rain\n2020-01-01,2\n",
         ["A 2020-01-01 rain_mm 1", "B 2020-01-01 rain_mm 2"],
     ),
     "each line in quotes": ('"station,date,rain"\n"A,2020-01-01,1.5"\n', ["A 2020-01-01 rain_mm 1.5"]),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", OTHER_SHAPES)

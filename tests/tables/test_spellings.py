@@ -102,6 +102,7 @@ def test_a_thousand_or_about_one_is_asked():
         ("Depth (ft)", 10, 3.048),
         ("head [cm]", -99, -0.99),
         ("WL (mbgl)", 2, 2),
+        ("Abstich cm unter Messpunkt", 200, 2),
         ("Water level above ground, m", -2, 2),
         ("Rainfall in inches", 2, 50.8),
         ("Precipitation (0.1 mm)", 25, 2.5),
@@ -119,6 +120,12 @@ def test_units_are_converted(heading, value, expected):
     [
         ("well,date,level (m)\nA,2020-01-01,3\n", "--as head", {"kind": "head"}, "head_m 3"),
         ("well,date,depth\nA,2020-01-01,10\n", "--unit ft", {"unit": "feet"}, "depth_m 3.048"),
+        (
+            "well,date,Depth,WL (m)\nA,2020-01-01,40,3\n",
+            "--column",
+            {"column": "WL (m)", "kind": "depth"},
+            "depth_m 3",
+        ),
         ("well,date,depth (m)\nA,2020-01-01,-3\n", "--negate", {"negate": True}, "depth_m 3"),
         (
             "well,date,head a (m),head b (m)\nA,2020-01-01,3,4\n",

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from gwcore.io.tables.dates import EARLIEST, LATEST, month_in
+from gwcore.io.tables.dates import COMPACT_DATE, EARLIEST, LATEST, month_in
 from gwcore.io.tables.sheet import Cell, Sheet, matches
 from gwcore.io.tables.vocabulary import WORDS, either, kind_in, role_of
 
@@ -113,7 +113,7 @@ def _without_totals(sheet: Sheet, rows: np.ndarray, labels: np.ndarray) -> np.nd
 
 
 def _past_metadata(sheet: Sheet, headers: dict[int, int]) -> list[int]:
-    """Where each table starts. Small tables above the first dated one are metadata, unless they list sites."""
+    """Where each table starts. Small ones above the first dated one are metadata, unless they list sites."""
     starts = sorted(headers)
     for place, start in enumerate(starts[:MOST_NOTE_ROWS]):
         roles = {role_of(word) for word in sheet.row(headers[start])}
@@ -129,7 +129,8 @@ def _header_scores(sheet: Sheet, filled: np.ndarray, figures: np.ndarray) -> dic
     lone = np.flatnonzero((filled == 1) & (sheet.codes[:, 0] == 0))[:1]  # a heading beside a blank corner
 
     def consider(rows: np.ndarray) -> None:
-        for row in rows:
+        looks = sheet.looks[rows]
+        for row in rows[~((looks == Cell.DATE).any(axis=1) & (looks == Cell.NUMBER).any(axis=1))]:
             below = figures[np.searchsorted(figures, row, "right") :][:ROWS_BELOW]
             later = bool(scores) and np.searchsorted(figures, row) > np.searchsorted(
                 figures, min(scores), "right"
@@ -150,12 +151,14 @@ def _header_scores(sheet: Sheet, filled: np.ndarray, figures: np.ndarray) -> dic
 
 
 def _counts_time(sheet: Sheet, row: int) -> bool:
-    """Whether a row's numbers are years, or count the months or the days."""
+    """Whether a row's numbers are years or dates, or count the months or the days."""
     texts = sheet.texts(sheet.codes[row, sheet.looks[row] == Cell.NUMBER])
-    if len(texts) < 2 or not all(text.isdecimal() and len(text) <= 4 for text in texts):
+    if len(texts) < 2 or not all(text.isdecimal() and len(text) <= 8 for text in texts):
         return False
     numbers = [int(text) for text in texts]
     years = min(numbers) >= EARLIEST and max(numbers) <= LATEST and len(set(numbers)) > 1
+    if all(re.fullmatch(COMPACT_DATE, text) for text in texts):
+        years = any(role_of(word) in SITE_ROLES for word in sheet.row(row)[:LABEL_COLUMNS])
     ordered = sorted(numbers) in (numbers, numbers[::-1])
     return (years and ordered) or (len(numbers) >= 12 and numbers == list(range(1, len(numbers) + 1)))
 
@@ -166,7 +169,7 @@ def _score(sheet: Sheet, row: int, below: np.ndarray, later: bool) -> int:
     dated = (under == Cell.DATE).mean(axis=0) > 0.5
     dated |= under[0] == Cell.DATE if (own < Cell.NUMBER).all() else False
     numbers, dates = own == Cell.NUMBER, own == Cell.DATE
-    if (dates & dated).any() or (dates.any() and numbers.any()):
+    if (dates & dated).any():
         return 0
     words = sheet.texts(sheet.codes[row, own == Cell.TEXT])
     if words and words[0].endswith(":"):

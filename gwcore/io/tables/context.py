@@ -21,7 +21,7 @@ _POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(
 
 @dataclass(frozen=True, eq=False)
 class Context:
-    """`lines` are the notes around a block, and `names` its file's and sheet's. `notes` collects assumptions."""
+    """`lines` are the text around a block, `names` its sheet's and file's. `notes` collects assumptions."""
 
     block: Block
     lines: list[list[str]]

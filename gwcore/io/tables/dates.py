@@ -20,6 +20,9 @@ SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 SERIALS = (3_000, 80_000)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
+COMPACT_DATE = r"(?:19|20)\d{4}(?:\d\d)?|[1-5]\d{4}"
+"""A heading such as 202005, 20200531 or a spreadsheet's 43982."""
+
 _CLOCK = r"(?P<hour>\d\d?)[:h.](?P<minute>\d\d)(?:[:.](?P<second>\d\d)(?:[.,]\d+)?)? ?(?P<half>[ap]m)?"
 _STAMP = rf"^(?P<day>.{{5,}}?)(?:[t ,_]+{_CLOCK} ?(?P<zone>[a-z]{{0,5}} ?(?:[-+]\d\d?:?\d?\d?)?))?$"
 _SURE_FORMS = (

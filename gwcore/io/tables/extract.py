@@ -68,10 +68,8 @@ def extract(context: Context, only_site: str) -> Extract:
         context.notes.append(f"Nothing names the site, so it is called '{only_site}'.")
     context.notes.extend(m.note for m, is_used in zip(measures, used, strict=True) if is_used and m.note)
     by_column = any(measure.site for measure in measures)
-    unused = [c for c, role in enumerate(roles) if role == "ignore" and context.block.holds(c, Cell.NUMBER)]
-    if by_column and unused:
-        names = ", ".join(context.block.names[column] for column in unused[:MOST_NAMES_SHOWN])
-        context.notes.append(f"These columns are not taken as sites: {names}.")
+    if by_column or timing.across:
+        _note_unread(context, roles, timing, "ignore" if by_column else "value")
     headings = {measure.heading for measure in measures}
     listed = {c for c, title in zip(timing.columns, timing.titles, strict=True) if title in headings}
     return Extract(
@@ -81,6 +79,17 @@ def extract(context: Context, only_site: str) -> Extract:
         measure_uses(measures, used) + column_uses(context, roles, sites.columns, listed),
         row_fates(context, timing, cells, flags, worded, kept, other),
     )
+
+
+def _note_unread(context: Context, roles: list[str], timing: Timing, role: str) -> None:
+    """Where headings name sites or dates, a column of numbers that was passed over may be one of them."""
+    block, read = context.block, set(timing.columns)
+    passed = (column for column, own in enumerate(roles) if own == role and column not in read)
+    if names := [block.names[column] for column in passed if block.holds(column, Cell.NUMBER)]:
+        named = "no date" if timing.across else "no site"
+        context.notes.append(
+            f"Not read, as their headings name {named}: {', '.join(names[:MOST_NAMES_SHOWN])}."
+        )
 
 
 def _with_headed_sites(sites: Sites, cells: Cells, measures: list[Measure]) -> tuple[pd.DataFrame, Cells]:

@@ -164,7 +164,10 @@ def _workbook(name: str, data: bytes) -> list[Sheet]:
         shown = [
             s.name for s in book.sheets_metadata if s.visible == python_calamine.SheetVisibleEnum.Visible
         ]
-        grids = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in shown}
+        grids = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in shown
+        }
     except python_calamine.PasswordError as error:
         raise InputError(f"{name} is locked with a password. Save a copy without one.") from error
     except python_calamine.CalamineError as error:

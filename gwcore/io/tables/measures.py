@@ -70,6 +70,8 @@ def settle(measures: list[Measure], context: Context, has_sites: bool) -> list[M
     if not main and context.choices.kind:  # what the user said is about another table of the file
         context = replace(context, choices=replace(context.choices, kind=None, unit=None))
         main = _main(measures, context, has_sites)
+    if not context.choices.column:
+        _refuse_a_bare_depth([measures[place] for place in main], measures)
     if len(main) > 1 and has_sites and len({measures[place].title for place in main}) > 1:
         _refuse_a_tie([measures[place] for place in main], context)
     settled = [
@@ -142,8 +144,21 @@ def _refuse_a_tie(main: list[Measure], context: Context) -> None:
     best = min(measure.rank for measure in main)
     titles = list(dict.fromkeys(m.title for m in main if m.rank == best and m.title == m.heading))
     if len(titles) > 1 and main[0].kind in (*LEVEL_KINDS, "level", "value", ""):
-        options = {title: title for title in titles[:MOST_OPTIONS]}
-        raise Ambiguous("Which column holds the readings?", "column", options)
+        raise _which_column(titles)
+
+
+def _refuse_a_bare_depth(main: list[Measure], measures: list[Measure]) -> None:
+    """Beside a water level, a column headed only "depth" may be the well's own."""
+    levels = [measure.title for measure in measures if measure.kind == "level"]
+    bare = len(main) == 1 and main[0].rank >= 0 and re.fullmatch(r"depth( in)?( \w+)?", fold(main[0].text))
+    if bare and levels and main[0].title != "depth_m":
+        raise _which_column([*levels, main[0].title])
+
+
+def _which_column(titles: list[str]) -> Ambiguous:
+    return Ambiguous(
+        "Which column holds the readings?", "column", {title: title for title in titles[:MOST_OPTIONS]}
+    )
 
 
 def _as_main(measure: Measure, context: Context) -> Measure:
@@ -171,7 +186,7 @@ def _from_titles(measure: Measure, context: Context) -> Measure:
             measure = _of_wording(measure, wording)
             context.notes.append(f"The values are taken as {name_of(measure.variable)}, from '{text}'.")
             return measure
-        if agency.level and (is_level or not clear):
+        if agency.level and (is_level or (measure.kind == "value" and not clear)):
             measure = replace(measure, kind=agency.level)
             habit = "below ground" if agency.level == "depth" else "above a datum"
             context.notes.append(f"Levels are taken as {habit}, as in files from {agency.name}.")
@@ -184,7 +199,7 @@ def _from_titles(measure: Measure, context: Context) -> Measure:
 
 
 def _beside_main(measure: Measure, context: Context) -> Measure:
-    """Weather is kept, and in a table of the user's own any other value that changes. Other levels are not."""
+    """Weather is kept, as is any other changing value in the user's own table. Other levels are not."""
     if measure.kind in (*LEVEL_KINDS, "level") and not (context.is_own or context.role_said(measure.title)):
         return replace(measure, kind="")
     if measure.kind == "ignore":

@@ -5,19 +5,21 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
+from gwcore.errors import InputError
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.dates import MONTHS, NO_DATE, compose, month_in, read_dates, read_times
+from gwcore.io.tables.dates import COMPACT_DATE, MONTHS, NO_DATE, compose, month_in, read_dates, read_times
 from gwcore.io.tables.groups import fill_down
 from gwcore.io.tables.numbers import read_numbers
+from gwcore.io.tables.roles import split_years
 from gwcore.io.tables.sheet import Cell, looks
 from gwcore.io.tables.vocabulary import fold
 
 _YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
-_FULL_DATE = (
-    r"\d{4}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{4}|^x?(?:19|20)\d{4}(?:\d\d)?$|^[1-5]\d{4}$"
-)
+_FULL_DATE = rf"\d{{4}}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{{4}}|^x?(?:{COMPACT_DATE})$"
+SHORTEST_MONTH = 28
 DATE_PARTS = ("year", "month", "day", "day_of_year")
 ROUNDS_NOTE = "Rounds are dated January (post-monsoon rabi), May (pre-monsoon), August and November."
 
@@ -57,7 +59,12 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
         parts = {
             part: _part(context, part, roles.index(part))[:, None] for part in DATE_PARTS if part in roles
         }
-        if across := _parts_across(context, parts, headings):
+        split = "year" in roles and split_years(context, roles.index("year"))
+        if split and "month" in parts:
+            raise InputError(
+                "Years such as 2010-11 do not say in which month they turn. Give calendar years."
+            )
+        if across := _parts_across(context, parts, headings, split):
             return across
         if "year" not in parts:
             return None
@@ -98,6 +105,8 @@ def _part(context: Context, part: str, column: int) -> np.ndarray:
     sheet, codes = context.block.sheet, context.block.codes[:, column]
     if part == "year":
         codes = fill_down(codes)
+        if split_years(context, column):
+            return pd.to_numeric(sheet.series(codes).str[:4], errors="coerce").to_numpy(float)
     numbers = read_numbers(sheet, codes, ".")
     if part == "month":
         places, words = sheet.distinct(codes)
@@ -141,32 +150,41 @@ def _dates_across(context: Context, headings: dict[int, str], has_date: bool) ->
     return _across(context, plain, dates[None, known], "A column for each date")
 
 
-def _parts_across(context: Context, parts: dict[str, np.ndarray], headings: dict[int, str]) -> Timing | None:
-    """Headings that give the one part of the date that the rows lack."""
-    found: dict[int, tuple[int, str]] = {}
+def _parts_across(
+    context: Context, parts: dict[str, np.ndarray], headings: dict[int, str], split: bool
+) -> Timing | None:
+    """Headings that give the one part of the date that the rows lack. `split` years turn within a row."""
     if "year" not in parts:
-        part, layout = "year", "A column for each year"
-        for column, heading in headings.items():
-            if year := re.search(_YEAR, heading):
-                found[column] = (int(year[0]), heading.replace(year[0], "").strip(" |_-"))
+        years = {column: re.search(_YEAR, heading) for column, heading in headings.items()}
+        part, found = (
+            "year",
+            {c: (int(y[0]), y.string.replace(y[0], "").strip(" |_-")) for c, y in years.items() if y},
+        )
     elif "month" not in parts and "day_of_year" not in parts:
-        part, layout = "month", "A row for each year, a column for each month"
-        named = {column: month_in(heading) for column, heading in headings.items()}
-        calendar = Counter(rest for month, is_round, rest in named.values() if month > 0 and not is_round)
-        for column, (month, is_round, rest) in named.items():
-            if month > 0 and not (is_round and calendar[rest] >= len(MONTHS)):  # else a season's total
-                found[column] = (month, rest)
-        if any(named[column][1] for column in found):
-            layout = "A row for each year, a column for each round"
-            context.notes.append(ROUNDS_NOTE)
-        found = found or _counted(headings, len(MONTHS))
+        part, found = "month", _named_months(headings, context.notes) or _counted(headings, len(MONTHS))
     else:
-        part, layout = "day", "A row for each month, a column for each day"
-        found = {} if "day" in parts else _counted(headings, 28)
+        part, found = "day", {} if "day" in parts else _counted(headings, SHORTEST_MONTH)
     if len(found) < 2:
         return None
-    dates = _composed(parts | {part: np.array([[number for number, _ in found.values()]], float)})
-    return _across(context, {column: title for column, (_, title) in found.items()}, dates, layout)
+    numbers = np.array([[number for number, _ in found.values()]], float)
+    if split:
+        parts = parts | {"year": parts["year"] + (numbers < numbers[0, 0])}
+    elif part == "month" and len(found) == len(MONTHS) and 1 < numbers[0, 0] < len(MONTHS):
+        context.notes.append(
+            "The months do not begin with January, but each is taken to be in its row's year."
+        )
+    titles = {column: title for column, (_, title) in found.items()}
+    return _across(context, titles, _composed(parts | {part: numbers}), f"A column for each {part}")
+
+
+def _named_months(headings: dict[int, str], notes: list[str]) -> dict[int, tuple[int, str]]:
+    """Headings that name a month or a round. Beside all twelve months, a round is a season's total."""
+    named = {column: month_in(heading) for column, heading in headings.items() if month_in(heading)[0] > 0}
+    calendar = Counter(rest for _, is_round, rest in named.values() if not is_round)
+    kept = {column: name for column, name in named.items() if not name[1] or calendar[name[2]] < len(MONTHS)}
+    if any(is_round for _, is_round, _ in kept.values()):
+        notes.append(ROUNDS_NOTE)
+    return {column: (month, rest) for column, (month, _, rest) in kept.items()}
 
 
 def _counted(headings: dict[int, str], fewest: int) -> dict[int, tuple[int, str]]:

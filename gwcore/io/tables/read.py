@@ -81,8 +81,9 @@ def _contexts(stem: str, sheets: list[Sheet], choices: Choices) -> list[Context]
     ]
     if not contexts:
         start = next((", ".join(filter(None, line))[:80] for line in shared), "")
+        under = f" under '{start}'" if start else ""
         raise NoTable(
-            f"There are no readings: no rows with a date and a number were found{f' under {start!r}' * bool(start)}. "
+            f"There are no readings: no rows with a date and a number were found{under}. "
             "A table needs a column of dates, or dates as headings; the templates show how."
         )
     return contexts

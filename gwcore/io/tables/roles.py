@@ -8,6 +8,7 @@ from gwcore.io.tables.context import Context
 from gwcore.io.tables.sheet import Cell, matches
 from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
 
+_SPLIT_YEAR = r"(?:19|20)\d\d ?[-/–] ?(?:19|20)?\d\d"
 TIME_PARTS = ("time", "year", "month", "day")
 
 
@@ -50,6 +51,8 @@ def _role(context: Context, column: int) -> str:
     role = role_of(heading)
     if not block.counts[Cell.MARK :, column].any():
         return "value" if heading and not role and not is_bookkeeping(heading) else "ignore"
+    if role == "year" and split_years(context, column):
+        return role
     if role in TIME_PARTS and (dated or (role != "year" and numeric and _compact_dates(context, column, 5))):
         return "date"
     if role == "date" and not dated and not (numeric and _compact_dates(context, column, 4)):
@@ -75,6 +78,17 @@ def _role(context: Context, column: int) -> str:
     return "value" if numbers * 4 >= words else "text"
 
 
+def split_years(context: Context, column: int) -> bool:
+    """Whether a column holds years such as 2010-11, which could be taken for November 2010."""
+    block = context.block
+    if not re.fullmatch(_SPLIT_YEAR, block.example(column)):
+        return False
+    words = block.sheet.distinct(block.codes[:, column])[1].to_pylist()
+    return all(
+        (int(word[:4]) + 1) % 100 == int(word[-2:]) for word in words if re.fullmatch(_SPLIT_YEAR, word)
+    )
+
+
 def _is_a_well(context: Context, column: int) -> bool:
     """Whether a heading such as "Well no. 3" names the site whose values are in the column."""
     heading = fold(context.block.headings[column])
@@ -95,6 +109,6 @@ def _refuse_spilled_cells(context: Context) -> None:
     spilled = (sheet.looks[block.rows, sheet.widths[block.header] :] >= Cell.NUMBER).any(axis=1)
     if spilled.any():
         raise InputError(
-            f"{sheet.place(block.rows[spilled.argmax()]).capitalize()} has more cells than there are headings. "
+            f"Line {block.rows[spilled.argmax()] + 1} has more cells than there are headings. "
             "Quote any cell that holds the separator, such as a decimal comma, or add the missing heading."
         )

@@ -15,15 +15,17 @@ CELL_UNIT = r"(?:[cm]?m|ft|feet|in|inch(?:es)?|[°º] ?[cf]|k|m3|m³)"
 _GROUPED = r"\d{1,3}(?:,\d\d)*(?:[.,'’ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?"
 NUMBER = rf"[-+−]?(?:\d+(?:[.,]\d+|\.)?|[.,]\d+|{_GROUPED})(?:e[-+]?\d+)?\s*{CELL_UNIT}?\*?"
 _LETTER = "[a-zà-ÿ]"
-_MONTH = (
-    rf"(?:{either(WORDS['months'])}|m[äa]rz?|f[ée]v{_LETTER}*|ao[ûu]t|d[ée]c{_LETTER}*|j[äa]n{_LETTER}*)\.?"
-)
+_ACCENTED = [rf"{start}{_LETTER}*" for start in ("mär", "fév", "août", "déc", "jän")]
+_MONTH = rf"{either([*WORDS['months'], *_ACCENTED])}\.?"
+_NTH = r"\d{1,4}(?:st|nd|rd|th)?"
 _DAYS = (
-    r"\d{4}[-/._]\d\d?[-/._]\d\d?|\d{4}[-/m]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d\d?[-/]\d{4}|\d{4}年.*",
-    rf"(?:\d{{1,4}}(?:st|nd|rd|th)?[-/. ]*)?{_MONTH}[-/,' ]*\d{{1,4}}(?:st|nd|rd|th)?(?:[-/, ]+\d{{2,4}})?",
+    r"\d{4}[-/._]\d\d?[-/._]\d\d?|\d{4}[-/m]\d\d?|\d{4}年.*",
+    r"\d\d?[-/.] ?\d\d?[-/.] ?\d\d(?:\d\d)?|\d\d?[-/]\d{4}",
+    rf"(?:{_NTH}[-/. ]*)?{_MONTH}[-/,' ]*{_NTH}(?:[-/, ]+\d{{2,4}})?",
     rf"\d{{4}}[-/ ]*{_MONTH}",
 )
-DATE = rf"(?:{_LETTER}{{2,9}},? )?{either(_DAYS)}(?:[t ,_]+\d\d?[:.h]\d\d.{{0,24}}| \d\d| ?z)?|\d{{8}}[t ]\d\d.{{0,14}}"
+_TIME = r"[t ,_]+\d\d?[:.h]\d\d.{0,24}| \d\d| ?z"
+DATE = rf"(?:{_LETTER}{{2,9}},? )?{either(_DAYS)}(?:{_TIME})?|\d{{8}}[t ]\d\d.{{0,14}}"
 
 
 class Cell(IntEnum):

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from importlib.resources import files
 
+from gwcore.io.limits import MOST_COLUMNS
+
 WORDS = tomllib.loads((files(__package__) / "vocabulary.toml").read_text(encoding="utf-8"))
 LONGEST_HEADING = 300
 _RESPELLED = str.maketrans({"°": " deg ", "º": " deg ", "ø": "o", "æ": "ae"})
@@ -23,7 +25,7 @@ def _pattern(section: str, entry: str = "") -> re.Pattern[str]:
     return re.compile(rf"\b{either(WORDS[section][entry] if entry else WORDS[section])}\b")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=MOST_COLUMNS)
 def fold(text: str) -> str:
     """Lower case, no accents, and one space between words, those of camelCase included."""
     text = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text[:LONGEST_HEADING]).casefold()
@@ -31,7 +33,7 @@ def fold(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", letters)))
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=MOST_COLUMNS)
 def role_of(heading: str) -> str:
     """The role that a heading names, such as "date" or "lat", or ""."""
     bare = fold(re.sub(r"[(\[].*", "", heading[:LONGEST_HEADING]))
@@ -39,7 +41,7 @@ def role_of(heading: str) -> str:
     return next((role for role in WORDS["roles"] if _pattern("roles", role).fullmatch(unitless)), "")
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=MOST_COLUMNS)
 def kind_in(text: str) -> str:
     """What the text says was measured, or ""."""
     return next((kind for kind in WORDS["kinds"] if _pattern("kinds", kind).search(fold(text))), "")
@@ -53,7 +55,8 @@ def unit_in(text: str, among: Iterable[str]) -> str:
 
 def is_bookkeeping(heading: str) -> bool:
     """Whether a heading is that of a code, a count, a coordinate or the like."""
-    return bool(_pattern("bookkeeping").search(fold(heading)))
+    name = fold(re.sub(r"(?<=\w)\s*[(\[].*?[)\]]", " ", heading[:LONGEST_HEADING]))
+    return bool(_pattern("bookkeeping").search(_pattern("kinds", "below_point").sub("", name)))
 
 
 def remark_in(text: str) -> str:
