@@ -32,24 +32,25 @@ def chosen() -> tuple[str, ...]:
 def choose(names: set[str]) -> None:
     inputs = None if names == set(advised) else tuple(name for name in offered if name in names)
     state.update(state.study().with_settings(well, replace(settings, inputs=inputs)))
-    st.session_state["lag_clicks"] = st.session_state.get("lag_clicks", 0) + 1
 
 
-def toggle(name: str) -> None:
+def toggle(name: str, widget: str) -> None:
+    st.session_state[f"clicks-{widget}"] = st.session_state.get(f"clicks-{widget}", 0) + 1
     if set(chosen()) == {name}:
         st.toast("An equation needs at least one input. Choose another before leaving this one out.")
-    choose(set(chosen()) ^ {name} or {name})
+    else:
+        choose(set(chosen()) ^ {name})
 
 
-def fresh(name: str) -> str:
-    """A widget key that changes with each choice, so that the same bar can be clicked twice."""
-    return f"{name}-{st.session_state.get('lag_clicks', 0)}"
+def fresh(widget: str) -> str:
+    """A key that changes with each click, so that the same bar can be clicked again."""
+    return f"{widget}-{st.session_state.get(f'clicks-{widget}', 0)}"
 
 
 def bars(name: str, title: str, meaning: str, variable: str, table: pd.DataFrame) -> None:
     def clicked() -> None:
         for point in st.session_state[key].selection.points[:1]:
-            toggle(lag_name(variable, round(point["x"])))
+            toggle(lag_name(variable, round(point["x"])), name)
 
     key, lags = fresh(name), {lag_name(variable, lag): lag for lag in table["lag"]}
     used, marked = ([lags[name] for name in names if name in lags] for names in (chosen(), advised))
@@ -81,9 +82,9 @@ def side_panel() -> bool:
                 st.checkbox(
                     plain(item.label),
                     item.name in names,
-                    key=state.key(fresh(f"{well}-{item.name}-{item.name in names}")),
+                    key=state.key(f"{fresh(item.name)}-{item.name in names}-{well}"),
                     on_change=toggle,
-                    args=(item.name,),
+                    args=(item.name, item.name),
                     help=plain(item.definition),
                 )
     return bool(record.drivers) and st.toggle(

@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gwcore.charts.style import MODEL, OBSERVED, faded, figure
+from gwcore.wells.words import counted
 
 SMALLEST_REACH = 0.5
 
@@ -18,8 +19,9 @@ def correlogram(
     reach = 1.12 * max(table["r"].abs().fillna(0).max(), SMALLEST_REACH)
     used = table["lag"].isin(chosen).to_numpy()
     hints = [
-        f"{'too few readings' if pd.isna(r) else f'{r:+.2f}'} · click to {'leave out' if on else 'use'}"
-        for r, on in zip(table["r"], used, strict=True)
+        f"{counted(lag, step)} earlier: {'too few readings' if pd.isna(r) else f'{r:+.2f}'}"
+        f"<br>Click to {'leave it out' if on else 'use it'}"
+        for lag, r, on in zip(lags, table["r"], used, strict=True)
     ]
     columns = go.Bar(
         x=lags,
@@ -27,9 +29,8 @@ def correlogram(
         base=-reach,
         width=0.94,
         marker_color=[faded(MODEL, 0.12 if on else 0) for on in used],
-        text=hints,
-        textposition="none",
-        hovertemplate=f"%{{x}} {step}(s) earlier: %{{text}}<extra></extra>",
+        hovertext=hints,
+        hoverinfo="text",
     )
     bars = go.Bar(
         x=lags,

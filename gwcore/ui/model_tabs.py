@@ -8,7 +8,6 @@ import streamlit as st
 
 from gwcore.charts import model as charts
 from gwcore.gp.tree import layout
-from gwcore.gp.typeset import latex
 from gwcore.network import name_of
 from gwcore.report.equation_latex import PROTECTED, equation_latex
 from gwcore.report.equation_python import equation_python
@@ -56,7 +55,7 @@ def _typeset(result: WellResult) -> str:
     hindcast = _hindcast(result)
     left, sizes = f"{letter_of(hindcast.record, result.level)}_t", hindcast.inputs.abs().median().to_dict()
     symbols = {item.name: item.symbol for item in hindcast.chosen}
-    typeset(latex(hindcast.equation, symbols, left, sizes=sizes), "one-step")
+    typeset(hindcast.equation, symbols, left, sizes)
     return left
 
 

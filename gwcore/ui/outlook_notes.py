@@ -3,7 +3,6 @@
 import numpy as np
 import streamlit as st
 
-from gwcore.gp.typeset import latex
 from gwcore.network import name_of
 from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.wells.checks import lead_verdict
@@ -43,8 +42,8 @@ def _long_run(long_run: LongRun, record: Record) -> None:
         else:
             symbols[name] = offered[name].symbol if name in offered else name
             rows.append(("s_k, c_k", "Season", "sin(2π k m / 12) and cos(2π k m / 12), in month m."))
-    typeset(latex(long_run.level, symbols, f"{letter_of(record, record.level)}_t"), "level")
-    typeset(latex(long_run.storage, symbols, "S"), "storage")
+    typeset(long_run.level, symbols, f"{letter_of(record, record.level)}_t")
+    typeset(long_run.storage, symbols, "S")
     st.caption("A memory is a running mean that forgets half in k days. Two numbers mean two such in a row.")
     symbol_table(list(dict.fromkeys(rows)))
 

@@ -3,9 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from gwcore.gp.equation import Equation
+from gwcore.gp.typeset import latex
 from gwcore.ui.widgets import plain
 from gwcore.wells.inputs import catalogue, lag_name
 from gwcore.wells.record import Record
+
+LINE_WIDTH = 90
+"""Characters of mathematics: about 900 pixels."""
 
 
 def letter_of(record: Record, variable: str) -> str:
@@ -13,9 +18,11 @@ def letter_of(record: Record, variable: str) -> str:
     return catalogue(record)[lag_name(variable, 1)].symbol.removesuffix("_{t-1}")
 
 
-def typeset(latex: str, key: str) -> None:
-    """An equation that scrolls, and is not cut off, in a window too narrow for it."""
-    st.container(key=f"equation-{key}").latex(latex)
+def typeset(
+    equation: Equation, symbols: dict[str, str], left: str, sizes: dict[str, float] | None = None
+) -> None:
+    """An equation, in lines that fit a laptop's screen."""
+    st.latex(latex(equation, symbols, left, LINE_WIDTH, sizes=sizes))
 
 
 def symbol_table(rows: list[tuple[str, str, str]]) -> None:
