@@ -88,18 +88,23 @@ def districts_left_out(study: Study, wells: pd.DataFrame, truth: pd.DataFrame) -
     return by_method.median().assign(mean_coverage=by_method["coverage"].mean())
 
 
-def years_left_out(study: Study, truth: pd.DataFrame) -> dict[str, float]:
+def years_left_out(study: Study, truth: pd.DataFrame) -> pd.DataFrame:
     """Skill in the last two years, none of whose readings is used, against each season's earlier mean."""
     readings = study.network.readings
     found = estimates_without(study, (readings["variable"] == "depth_m") & (readings["date"] >= FIRST_UNREAD))
     earlier, later = truth[truth.index < FIRST_UNREAD], truth[truth.index >= FIRST_UNREAD]
     usual = earlier.groupby(earlier.index.month).mean().loc[later.index.month]
-    skills = {}
+    scores = {}
     for method in METHODS:
-        change = found["change_m"][method][truth.columns]
-        guess = change.loc[later.index] - (change - earlier).mean()
-        skills[method] = metrics.skill(*(table.to_numpy().ravel() for table in (later, guess, usual)))
-    return skills
+        parts = [found[column][method][truth.columns] for column in ("change_m", "lower", "upper")]
+        offset = (parts[0] - earlier).mean()
+        change, lower, upper = ((part.loc[later.index] - offset).to_numpy().ravel() for part in parts)
+        observed = later.to_numpy().ravel()
+        scores[method] = {
+            "unread_skill": metrics.skill(observed, change, usual.to_numpy().ravel()),
+            "unread_coverage": metrics.coverage(observed, lower, upper),
+        }
+    return pd.DataFrame(scores).T
 
 
 def main() -> None:
@@ -111,8 +116,7 @@ def main() -> None:
         study = open_files(*files, data / "grids/grace_india.nc", data / "grids/temperature_india.nc")
         wells = pd.read_csv(files[0], parse_dates=["date"]).query("depth_m > 0")
         truth = truth_of(wells)
-        tables[state] = districts_left_out(study, wells, truth)
-        tables[state]["unread_years_skill"] = years_left_out(study, truth)
+        tables[state] = districts_left_out(study, wells, truth).join(years_left_out(study, truth))
         start = time.process_time()
         study.with_districts()
         print(f"{state}: both methods and all their tests in {time.process_time() - start:.1f} CPU s")

@@ -88,9 +88,7 @@ def own_grnns(result: DistrictResult, test: str) -> None:
     row = st.container(horizontal=True, vertical_alignment="center")
     with row:
         district = district_picker(result, "rounds")
-    row.caption(
-        "The published test: each district's GRNN learns from its first 25 rounds and predicts the rest."
-    )
+    row.caption("Each GRNN learns from its district's first rounds (25, as published) and predicts the rest.")
     rows = charts.held_out_rows(result, "rounds", district)
     left, right = st.columns(2)
     with left:
@@ -142,7 +140,7 @@ if len(medians := comparison(found, chosen)):
         chart(charts.method_scores(found, chosen), "validation-scores")
     with table:
         score_table(medians, {"name": "Method"})
-    st.caption(f"{EXPLAINED[chosen]} A dot is a district; a bar is the median.")
+    st.caption(f"{EXPLAINED[chosen]} A dot is a district, a triangle one off the scale, a bar the median.")
 st.markdown(f"**Does GRACE add anything?** {plain(grace_finding(found))}")
 
 parts = {
