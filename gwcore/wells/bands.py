@@ -7,11 +7,15 @@ from gwcore.metrics import BAND
 from gwcore.wells.record import Record
 from gwcore.wells.weather import group_mean
 
-SEASON_PRIOR = 15
+TAILS = ((1 - BAND) / 2, (1 + BAND) / 2)
+SEASON_PRIOR = 25
 """A season's own errors count against this many of the all-year size."""
-RECENT_MONTHS, RECENT_SHARE = 18, 0.4
+RECENT_MONTHS, RECENT_SHARE = 12, 0.4
 """The half-life of the memory of recent errors, and their share in the band's scale."""
-SMALL_SAMPLE = 3.0
+SMALL_SAMPLE = (5, 7, 9, 11)
+"""A band from n errors is widened by this over n. It grows with lead, as the errors then overlap."""
+FEWEST_ERRORS = 10
+"""With fewer errors seen, a band is no narrower than that of the lead before."""
 TINY = 1e-9
 
 
@@ -26,20 +30,25 @@ def _seasonal_size(record: Record, errors: np.ndarray) -> np.ndarray:
     return (sums + SEASON_PRIOR * overall) / (counts + SEASON_PRIOR)
 
 
-def band_offsets(record: Record, errors: np.ndarray, lead: int) -> np.ndarray:
+def band_offsets(
+    record: Record, errors: np.ndarray, lead: int, shorter: np.ndarray | None = None
+) -> np.ndarray:
     """What to add to forecasts for their lower and upper bounds, as [2, target step].
 
     `errors` are observed less forecast, by target step. The result runs `lead` steps past the record.
+    `shorter` is the result for the lead before.
     """
-    steps = len(errors)
-    size = _seasonal_size(record, errors)[(record.season[0] + np.arange(steps + lead)) % record.per_year]
-    relative = pd.Series(errors / size[:steps])
-    recent = relative.abs().ewm(halflife=RECENT_MONTHS * record.per_year / 12, min_periods=4).mean().fillna(1)
+    steps, targets = len(errors), np.arange(len(errors) + lead)
+    size = _seasonal_size(record, errors)[(record.season[0] + targets) % record.per_year]
+    relative = pd.Series(np.abs(errors) / size[:steps])
+    recent = relative.ewm(halflife=RECENT_MONTHS * record.per_year / 12, min_periods=4).mean().fillna(1)
     scale = size * np.append(np.ones(lead), 1 - RECENT_SHARE + RECENT_SHARE * recent)
-    seen = pd.Series(errors / scale[:steps]).expanding()
-    tail = (1 - BAND) / 2
-    bounds = np.array([seen.quantile(tail), seen.quantile(1 - tail)])
-    bounds = (3 * bounds - bounds[::-1]) / 4 * (1 + SMALL_SAMPLE / np.maximum(seen.count().to_numpy(), 1))
-    bounds = np.array([np.minimum(bounds[0], 0), np.maximum(bounds[1], 0)])
-    issued = np.maximum(np.arange(steps + lead) - lead, record.split - 1)
-    return scale * bounds[:, issued]
+    seen, issued = pd.Series(errors / scale[:steps]).expanding(), np.maximum(targets - lead, record.split - 1)
+    low, high, count = np.array([*map(seen.quantile, TAILS), seen.count()])[:, issued]
+    widening = 1 + SMALL_SAMPLE[min(lead, len(SMALL_SAMPLE)) - 1] / np.maximum(count, FEWEST_ERRORS)
+    # Each side borrows a quarter from the other, since one tail alone holds few errors.
+    reach = scale * widening * np.fmax([high - 3 * low, 3 * high - low], 0) / 4
+    if shorter is not None:
+        floor = np.abs(np.column_stack([shorter[:, 0], shorter]))
+        reach = np.where(count < FEWEST_ERRORS, np.maximum(reach, floor), reach)
+    return reach * [[-1], [1]]

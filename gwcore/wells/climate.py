@@ -23,29 +23,41 @@ class Climate:
     years: np.ndarray
     past: dict[str, np.ndarray]
 
-    def members(self, grid: Grid) -> dict[str, np.ndarray]:
-        """Drivers as [member, tick] for a grid. Each member starts in one of the latest years and goes on."""
-        count = min(len(self.years), MOST_MEMBERS)
+    @property
+    def member_years(self) -> np.ndarray:
+        return self.years[-MOST_MEMBERS:]
+
+    def members(self, grid: Grid, starts: np.ndarray | None = None) -> dict[str, np.ndarray]:
+        """Drivers as [member, tick] for a grid. Each member starts in one of `member_years` and goes on.
+
+        With `starts`, there is a set of members for each of these month numbers, as if the grid began then.
+        """
+        starts, count = np.array([grid.first]) if starts is None else starts, len(self.member_years)
         later = (grid.first % 12 + grid.month) // 12
-        return self._drivers(grid, len(self.years) - count + (np.arange(count)[:, None] + later) % count)
-
-    def replayed(self, grid: Grid, year: int) -> dict[str, np.ndarray]:
-        """Drivers by tick for a grid, with one year's weather over and over."""
-        return self._drivers(grid, list(self.years).index(year))
-
-    def _drivers(self, grid: Grid, year: np.ndarray | int) -> dict[str, np.ndarray]:
-        """Natural drivers from the years at these places; managed ones as in the years before."""
-        at = (year * 12 + grid.calendar_month) * LONGEST_MONTH + grid.day
+        natural = self._natural(grid, len(self.years) - count + (np.arange(count)[:, None] + later) % count)
         return {
-            n: self.past[n].take(at) if n in self.past else self._recent(n, grid) for n in self.weather.values
+            name: np.tile(natural[name], (len(starts), 1))
+            if name in natural
+            else np.repeat(
+                [self._recent(name, start)[grid.calendar_month] for start in starts], count, axis=0
+            )
+            for name in self.weather.values
         }
 
-    def _recent(self, name: str, ahead: Grid) -> np.ndarray:
-        """By calendar month, the mean of the last few years that were measured."""
-        grid, ticks = self.weather.grid, self.weather.values[name]
-        last = np.flatnonzero(np.isfinite(self.weather.monthly[name][: ahead.first - grid.first]))[-1:].sum()
+    def replayed(self, grid: Grid, year: int) -> dict[str, np.ndarray]:
+        """Like `members`, but with one year's weather over and over."""
+        return self.members(grid) | self._natural(grid, list(self.years).index(year))
+
+    def _natural(self, grid: Grid, year: np.ndarray | int) -> dict[str, np.ndarray]:
+        at = (year * 12 + grid.calendar_month) * LONGEST_MONTH + grid.day
+        return {name: table.take(at) for name, table in self.past.items()}
+
+    def _recent(self, name: str, before: int) -> np.ndarray:
+        """By calendar month, the mean over the last few years that were measured before a month number."""
+        grid = self.weather.grid
+        last = max(np.flatnonzero(np.isfinite(self.weather.monthly[name][: before - grid.first])), default=0)
         recent = slice(grid.edges[max(last + 1 - 12 * RECENT_YEARS, 0)], grid.edges[last + 1])
-        return normals(grid.calendar_month[recent], ticks[recent])[ahead.calendar_month]
+        return normals(grid.calendar_month[recent], self.weather.values[name][recent])
 
 
 def climate_of(weather: Weather, last_month: int) -> Climate:

@@ -25,6 +25,8 @@ def forecasts_of(hindcast: Hindcast, held_out: np.ndarray) -> tuple[np.ndarray, 
 
     one_step = hindcast.equation.evaluate(hindcast.columns)
     shown, blind = by_target(one_step), by_target(np.append(held_out, one_step[record.split :]))
-    bands = [band_offsets(record, record.levels - blind[lead], lead + 1) for lead in range(leads)]
+    bands: list[np.ndarray] = []
+    for lead, forecast in enumerate(blind, start=1):
+        bands.append(band_offsets(record, record.levels - forecast, lead, *bands[-1:]))
     forecasts = [[mean, *(mean + band[:, :steps])] for mean, band in zip(shown, bands, strict=True)]
     return np.array(forecasts), np.array([np.ptp(band[:, -1]) for band in bands])

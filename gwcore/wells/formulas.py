@@ -9,7 +9,7 @@ from gwcore.gp.algebra import apply, scaled, total
 from gwcore.gp.equation import Equation, constant, variable
 from gwcore.network import wet_sign
 from gwcore.wells import stores
-from gwcore.wells.inputs import CHANGE, DEPARTURE, RECHARGE, SNOW, SOIL, SURPLUS
+from gwcore.wells.inputs import CHANGE, DEPARTURE, EXCESS, RECHARGE, SNOW, SOIL, STANDING, SURPLUS
 from gwcore.wells.record import Record
 from gwcore.wells.result import Catchment, Store
 from gwcore.wells.seasons import MONTH, SEASONS
@@ -18,6 +18,8 @@ from gwcore.wells.weather import EVAPORATION, RAIN, TEMPERATURE
 
 BEFORE = "_before"
 USUAL = "running_level"
+REACH = 0.7
+"""A change or departure counts as no more than this share of the calibrated range: past it, it is a jump."""
 USUAL_MONTHS = 12
 """The half-life of the running mean level."""
 _OPERATORS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div"}
@@ -81,11 +83,20 @@ def _running_mean(name: str, source: str, half_life_rows: float) -> Equation:
 
 def level_formulas(record: Record) -> Formulas:
     """The columns that follow from the level."""
-    level = record.level
+    level, known = record.level, record.levels[: record.split]
+    low, mean, high = (float(f(known)) for f in (np.nanmin, np.nanmean, np.nanmax))
+    reach = REACH * (high - low)
+
+    def within_range(before: str) -> Equation:
+        return _formula(
+            "min(max(now - before, fall), rise)", now=level, before=before, fall=-reach, rise=reach
+        )
+
     columns = {
-        CHANGE: _formula("now - before", now=level, before=level + BEFORE),
+        CHANGE: within_range(level + BEFORE),
+        STANDING: _formula("min(max(now, low), high) - mean", now=level, low=low, high=high, mean=mean),
         USUAL: _running_mean(USUAL, level, USUAL_MONTHS * record.per_year / 12),
-        DEPARTURE: _formula("now - usual", now=level, usual=USUAL),
+        DEPARTURE: within_range(USUAL),
         SURPLUS: apply("max" if wet_sign(level) > 0 else "min", variable(DEPARTURE), constant(0)),
     }
     first_year = record.levels[: min(record.per_year, record.split)]
@@ -95,7 +106,8 @@ def level_formulas(record: Record) -> Formulas:
 def step_formulas(record: Record) -> Formulas:
     """The columns that are worked out down the step table."""
     levels = level_formulas(record)
-    return Formulas(SEASONS | levels.columns, levels.starts)
+    rain = {EXCESS: _formula("rain_memory - long_rain_memory")} if RAIN in record.drivers else {}
+    return Formulas(SEASONS | rain | levels.columns, levels.starts)
 
 
 def _demand(record: Record, catchment: Catchment) -> Equation:

@@ -114,10 +114,9 @@ class Hindcast:
         """Forecasts as [draw, step], after each step's readings are shifted and its rain is scaled."""
         record, rain = self.record, None
         if RAIN in record.drivers:
-            step = np.searchsorted(record.ends[:-1], np.arange(len(record.weather.grid.month)))
-            factor = rain_factor[:, step]
-            factor[:, : record.starts[0]] = 1
-            rain = record.weather.values[RAIN] * factor
+            ticks = np.diff([0, *record.starts, len(record.weather.grid.month)])
+            by_tick = np.repeat(np.vstack([np.ones(len(rain_factor)), rain_factor.T]), ticks, axis=0)
+            rain = np.multiply(by_tick, record.weather.values[RAIN][:, None], out=by_tick).T
         columns = lagged(step_table(self.simulation, level_shift, rain), self.chosen)
         return np.broadcast_to(self.equation.evaluate(columns)[..., :-1], level_shift.shape)
 

@@ -20,8 +20,9 @@ LAG_SHARE = 0.15
 SNOW_C = 5.0
 """Snow is an input only where the calibration period was ever colder than this."""
 SNOW, SOIL, RECHARGE = "snow_store", "soil_wetness", "recharge_flow"
-CHANGE, DEPARTURE, SURPLUS = "last_change", "departure", "high_water"
-_SPARE = (RISE, "recent_rain", "recharge_memory")
+CHANGE, DEPARTURE, SURPLUS, STANDING = "last_change", "departure", "high_water", "standing"
+EXCESS = "rain_excess"
+_SPARE = (RISE, "recent_rain", "recharge_memory", "long_rain_memory")
 """On offer but not suggested: the others already tell what they would."""
 _LETTERS = {
     "depth_m": "d", "head_m": "h", RECHARGE: "R", RAIN: "P", EVAPORATION: "E", TEMPERATURE: "T", STAGE: "Z",
@@ -31,10 +32,17 @@ _ISSUED = "for a forecast issued in month m."
 _NAMED = {  # symbol, label, unit, definition
     CHANGE: ("C", "Last change", "m", "The latest step's level less the one before."),
     DEPARTURE: ("A", "Departure", "m", "The latest level less its running mean (half-life 12 months)."),
+    STANDING: ("S", "Standing", "m", "The latest level, held within the calibrated range, less its mean."),
     SURPLUS: ("A^{+}", "High water", "m", "The departure where the water is higher than usual, else 0."),
     LATEST: ("L", "Latest reading", "m", "The latest step's last reading less that step's mean."),
     RISE: ("V", "Latest slope", "m a day", "The change a day over five days or more, to the last reading."),
     SOIL: ("W", "Soil wetness", "", "How full the soil is, from 0 to 1. What drains from it is recharge."),
+    EXCESS: (
+        "U",
+        "Rain excess",
+        "",
+        "The rain's running mean with a half-life of 3 months, less that of 12.",
+    ),
     SNOW: ("N", "Snow", "mm", "The water lying as snow: what fell in frost, less what has melted."),
     "season_sin": ("s_1", "Season (sine)", "", f"sin(2π m / 12), {_ISSUED}"),
     "season_cos": ("c_1", "Season (cosine)", "", f"cos(2π m / 12), {_ISSUED}"),
@@ -105,10 +113,10 @@ def _memory(record: Record, store: Store) -> Input:
 
 
 def _derived(record: Record) -> list[Input]:
-    names = [CHANGE, DEPARTURE, SURPLUS, *record.within, *seasons_for(record.per_year)]
+    names = [CHANGE, STANDING, DEPARTURE, SURPLUS, *record.within, *seasons_for(record.per_year)]
     weather = record.weather.until(record.month[record.split - 1])[0]
     if RAIN in weather:
-        names += [SOIL, SNOW] if np.min(weather.get(TEMPERATURE, SNOW_C)) < SNOW_C else [SOIL]
+        names += [EXCESS, SOIL] + [SNOW] * bool(np.min(weather.get(TEMPERATURE, SNOW_C)) < SNOW_C)
     named = [Input(name, *_NAMED[name], column=name) for name in names]
     return named + [_memory(record, store) for store in memories(record)]
 

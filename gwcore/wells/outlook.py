@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from gwcore.metrics import BAND
 from gwcore.network import Well
 from gwcore.steps import month_start
-from gwcore.wells.climate import MOST_MEMBERS, Climate, climate_of
+from gwcore.wells.bands import TAILS
+from gwcore.wells.climate import Climate, climate_of
 from gwcore.wells.hindcast import Hindcast, hindcast_with
 from gwcore.wells.offsets import DRIFT, faded
 from gwcore.wells.record import Record, record_of
@@ -22,7 +22,6 @@ from gwcore.wells.stores import driving
 from gwcore.wells.weather import Grid
 
 PATHS = 600
-TAILS = ((1 - BAND) / 2, (1 + BAND) / 2)
 NORMAL_RANGE = (0.25, 0.75)
 TINY = 1e-9
 
@@ -94,7 +93,7 @@ class Outlook:
 
     def _levels(self, drivers: Mapping[str, np.ndarray]) -> np.ndarray:
         """The long-run level as [path, step]. The paths take the members in turn, each equally often."""
-        members = min(len(self.years), MOST_MEMBERS)
+        members = len(self._climate.member_years)
         levels = self._simulation.onward(-1, self._months, drivers)
         return np.resize(levels, (ceil(PATHS / members) * members, len(self._months)))
 

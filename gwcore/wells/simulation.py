@@ -57,23 +57,28 @@ class Simulation:
 
     def onward(self, step: int, months: np.ndarray, drivers: Mapping[str, np.ndarray]) -> np.ndarray:
         """The level in `months` as [member, month], under drivers for the grid after a step."""
-        grid, month = self.grid_after(step, months[-1]), self.record.month[step]
-        run = run_stores(
-            self.long_run.catchment, self.long_run.stores, drivers, grid, self._run.ends[0, month]
+        month = self.record.month[step]
+        levels = self._from(self._run.ends[0, month], drivers, self.grid_after(step, months[-1]))
+        return levels[:, months - month - 1]
+
+    def _from(self, start: np.ndarray, drivers: Mapping[str, np.ndarray], grid: Grid) -> np.ndarray:
+        return self._levels(
+            run_stores(self.long_run.catchment, self.long_run.stores, drivers, grid, start), grid
         )
-        return self._levels(run, grid)[:, months - month - 1]
 
     def expected(self, climate: Climate, leads: int) -> np.ndarray:
-        """The mean level over past years' weather, as [issue step, lead]."""
-        record = self.record
+        """The mean level over past years' weather, as [issue step, lead]. A season's steps run together."""
+        record, years = self.record, climate.member_years
         ahead, expected = record.ahead(leads), np.empty((len(record.month), leads))
-        for step in range(len(expected)):
-            months = ahead[step + 1 : step + 1 + leads]
-            grid = self.grid_after(step, months[-1])
-            members = self.onward(step, months, climate.members(grid))
-            # The year's true weather is no forecast of itself.
-            others = climate.years[-len(members) :] != 1970 + grid.first // 12
-            expected[step] = members[others].mean(axis=0) if len(members) > 1 else members[0]
+        for first in range(min(record.per_year, len(expected))):
+            issued, months = record.month[first :: record.per_year], ahead[first + 1 : first + 1 + leads]
+            grid, starts = self.grid_after(first, months[-1]), record.weather.grid.first + issued + 1
+            start = np.repeat(self._run.ends[0, issued], len(years), axis=0)
+            levels = self._from(start, climate.members(grid, starts), grid)[:, months - issued[0] - 1]
+            # A year's true weather is no forecast of itself.
+            others = (years != 1970 + starts[:, None] // 12) | (len(years) == 1)
+            by_member = levels.reshape(len(issued), len(years), leads) * others[..., None]
+            expected[first :: record.per_year] = by_member.sum(axis=1) / others.sum(axis=1, keepdims=True)
         return expected
 
     def joined(self, steps: np.ndarray | int, months: np.ndarray, offset: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numba import njit
@@ -23,59 +24,81 @@ NO_FROST_C = 100.0
 # The signals of a run: the catchment's three, its forcing, and then the stores.
 _SNOW, _SOIL, _RECHARGE = range(3)
 _RAIN, _TEMPERATURE, _DEMAND = range(3, 6)
-_OWN = 3
 
 
-@njit(nogil=True, cache=True, inline="always")
-def _soak(signals: np.ndarray, catchment: tuple[float, float, float, float]) -> None:
-    """One tick of the catchment: rain and melt wet the soil, which evaporates and drains."""
+_Parameters = tuple[float, float, float, float]
+_kernel = partial(njit, nogil=True, cache=True, error_model="numpy", fastmath={"nnan", "nsz"})
+# Every inner loop is over the runs, which lets the compiler do several at once.
+
+
+@_kernel(inline="always")
+def _feed(signals: np.ndarray, first: int, forcing: np.ndarray, tick: int) -> None:
+    """Copy one tick of forcing, which is [driver, tick, run] or the same for every run."""
+    shared = forcing.shape[2] == 1
+    for driver in range(len(forcing)):
+        for run in range(signals.shape[1]):
+            signals[first + driver, run] = forcing[driver, tick, 0 if shared else run]
+
+
+@_kernel(inline="always")
+def _soak(signals: np.ndarray, catchment: _Parameters) -> None:
+    """One tick of the catchment: rain and melt wet the soil, which drains and evaporates."""
     capacity, bypass, freeze, melt_rate = catchment
-    warmth, wetness = signals[_TEMPERATURE] - freeze, signals[_SOIL]
-    snowfall = signals[_RAIN] * min(max(0.5 - warmth / SLEET_C, 0.0), 1.0)
-    melt = min(signals[_SNOW] + snowfall, melt_rate * max(warmth, 0.0))
-    water = signals[_RAIN] - snowfall + melt
-    drained = water * (bypass + (1 - bypass) * wetness * wetness)
-    held = wetness + (water - drained) * (1 / capacity)
-    held = max(held - signals[_DEMAND] * (1 / capacity) * min(held * (1 / EASY_WETNESS), 1.0), 0.0)
-    signals[_SNOW] += snowfall - melt
-    signals[_SOIL] = min(held, 1.0)
-    signals[_RECHARGE] = drained + capacity * max(held - 1, 0.0)
+    for run in range(signals.shape[1]):
+        rain, snow, wetness = signals[_RAIN, run], signals[_SNOW, run], signals[_SOIL, run]
+        warmth = signals[_TEMPERATURE, run] - freeze
+        snowfall = rain * min(max(0.5 - warmth / SLEET_C, 0.0), 1.0)
+        melt = min(snow + snowfall, melt_rate * max(warmth, 0.0))
+        water = rain - snowfall + melt
+        drained = water * (bypass + (1 - bypass) * wetness * wetness)
+        wetted = wetness + (water - drained) * (1 / capacity)
+        evaporated = signals[_DEMAND, run] * (1 / capacity) * min(wetted * (1 / EASY_WETNESS), 1.0)
+        dried = max(wetted - evaporated, 0.0)
+        signals[_SNOW, run] = snow + snowfall - melt
+        signals[_SOIL, run] = min(dried, 1.0)
+        signals[_RECHARGE, run] = drained + capacity * max(dried - 1, 0.0)
 
 
-@njit(nogil=True, cache=True, fastmath={"contract"})
+@_kernel(inline="always")
+def _route(signals: np.ndarray, inflows: np.ndarray, sources: np.ndarray, gains: np.ndarray) -> None:
+    """One tick of the stores. Each passes on its mean over the tick, and keeps its value at the end."""
+    first_store = len(signals) - len(sources)
+    for at in range(first_store):
+        for run in range(signals.shape[1]):
+            inflows[at, run] = signals[at, run]
+    for store in range(len(sources)):
+        at, source, by_end, on_average = first_store + store, sources[store], gains[0, store], gains[1, store]
+        for run in range(signals.shape[1]):
+            gap = inflows[source, run] - signals[at, run]
+            inflows[at, run] = signals[at, run] + on_average * gap
+            signals[at, run] += by_end * gap
+
+
+@_kernel()
 def _run(
-    forcing: np.ndarray,
+    rain: np.ndarray,
+    others: np.ndarray,
     edges: np.ndarray,
-    catchment: tuple[float, float, float, float],
+    catchment: _Parameters,
     sources: np.ndarray,
-    rates: np.ndarray,
-    start: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Every signal's mean over each month and its value at the month's end, by run."""
-    drivers, runs, _ = forcing.shape
-    means, ends = np.zeros((2, runs, len(edges) - 1, len(start)))
-    first_store = _OWN + drivers
-    gain = 1 - np.exp(-rates)
-    mean_gain = 1 - gain / rates
-    for run in range(runs):
-        signals, state = start.copy(), start.copy()
-        for month in range(len(edges) - 1):
-            sums = means[run, month]
-            for tick in range(edges[month], edges[month + 1]):
-                for driver in range(drivers):
-                    signals[_OWN + driver] = forcing[driver, run, tick]
-                _soak(signals, catchment)
-                for store in range(len(sources)):
-                    at = first_store + store
-                    gap = signals[sources[store]] - state[at]
-                    signals[at] = state[at] + mean_gain[store] * gap
-                    state[at] += gain[store] * gap
-                for at in range(len(signals)):
-                    sums[at] += signals[at]
-            sums /= edges[month + 1] - edges[month]
-            state[:first_store] = signals[:first_store]
-            ends[run, month] = state
-    return means, ends
+    gains: np.ndarray,
+    signals: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    """Run `signals` through every tick. `out` is [sum or end, month, signal, run]."""
+    inflows = signals.copy()
+    all_signals, all_inflows = signals.reshape(-1), inflows.reshape(-1)
+    for month in range(len(edges) - 1):
+        sums, ends = out[0, month].reshape(-1), out[1, month].reshape(-1)
+        for tick in range(edges[month], edges[month + 1]):
+            _feed(signals, _RAIN, rain, tick)
+            _feed(signals, _TEMPERATURE, others, tick)
+            _soak(signals, catchment)
+            _route(signals, inflows, sources, gains)
+            for at in range(len(sums)):
+                sums[at] += all_inflows[at]
+        for at in range(len(ends)):
+            ends[at] = all_signals[at]
 
 
 def demand_of(catchment: Catchment, drivers: Mapping[str, np.ndarray], grid: Grid) -> np.ndarray:
@@ -109,6 +132,15 @@ class Run:
         return dict(zip(self.names, np.moveaxis(signals, -1, 0), strict=True))
 
 
+def _stacked(series: list[np.ndarray], grid: Grid) -> np.ndarray:
+    """Series as [driver, tick, run], with one run where none of them differs by run."""
+    by_tick = [np.atleast_2d(ticks).T for ticks in series]
+    stacked = np.empty((len(series), grid.edges[-1], max(ticks.shape[1] for ticks in by_tick)))
+    for row, ticks in zip(stacked, by_tick, strict=True):
+        row[:] = ticks
+    return stacked
+
+
 def run_stores(
     catchment: Catchment,
     stores: Sequence[Store],
@@ -122,19 +154,19 @@ def run_stores(
     """
     forcing = _forcing(catchment, drivers, grid)
     names = [SNOW, SOIL, RECHARGE, *forcing, *(store.name for store in stores)]
-    runs = max(len(np.atleast_2d(ticks)) for ticks in forcing.values())
-    stacked = np.empty((len(forcing), runs, grid.edges[-1]))
-    for row, ticks in zip(stacked, forcing.values(), strict=True):
-        row[:] = ticks
-    means, ends = _run(
-        stacked,
-        grid.edges,
-        (catchment.capacity_mm, catchment.bypass, catchment.freeze_c, catchment.melt_mm * grid.tick_days),
-        np.array([names.index(store.source) for store in stores], np.int64),
-        np.array([np.log(2) * grid.tick_days / store.half_life_days for store in stores], float),
-        EASY_WETNESS * (np.arange(len(names)) == _SOIL) if start is None else start,
-    )
-    return Run(names, means, ends)
+    start = EASY_WETNESS * (np.arange(len(names)) == _SOIL) if start is None else start
+    series = list(forcing.values())
+    rain, others = _stacked(series[:1], grid), _stacked(series[1:], grid)
+    runs = max(len(np.atleast_2d(start)), rain.shape[-1], others.shape[-1])
+    rates = np.array([np.log(2) * grid.tick_days / store.half_life_days for store in stores])
+    by_end = 1 - np.exp(-rates)
+    soil = catchment.capacity_mm, catchment.bypass, catchment.freeze_c, catchment.melt_mm * grid.tick_days
+    sources = np.array([names.index(store.source) for store in stores], np.int64)
+    out, gains = np.zeros((2, grid.count, len(names), runs)), np.array([by_end, 1 - by_end / rates])
+    signals = np.broadcast_to(start, (runs, len(names))).T.copy()
+    _run(rain, others, grid.edges, tuple(map(float, soil)), sources, gains, signals, out)
+    sums, ends = out.transpose(0, 3, 1, 2)
+    return Run(names, sums / np.diff(grid.edges)[:, None], ends)
 
 
 def usual_start(catchment: Catchment, stores: Sequence[Store], record: Record) -> np.ndarray:

@@ -17,9 +17,11 @@ from gwcore.wells.climate import climate_of
 from gwcore.wells.hindcast import Columns, lagged, level_equation, step_table
 from gwcore.wells.inputs import (
     DEPARTURE,
+    EXCESS,
     RECHARGE,
     SNOW,
     SOIL,
+    STANDING,
     SURPLUS,
     Input,
     catalogue,
@@ -41,7 +43,7 @@ PRIOR = {SURPLUS: -0.1, LATEST: 0.8}
 """High water drains faster than low water recovers, and the last reading is the one to start from."""
 TIGHT, LOOSE = 10.0, 0.4
 """Ridge penalties beside the usual 1. The mean level of the past is a poor guide to a well with a trend."""
-WETTING = {RAIN: 1, RECHARGE: 1, SOIL: 1, SNOW: 1, PUMPING: -1}
+WETTING = {RAIN: 1, RECHARGE: 1, SOIL: 1, SNOW: 1, EXCESS: 1, PUMPING: -1}
 """Whether more of something can only raise the water, or only lower it."""
 _SURPRISES = ("surprise in level", "surprise in rain")
 
@@ -66,17 +68,16 @@ def _hints(record: Record, inputs: list[Input], base: str) -> Hints:
     ways = {item.name: WETTING.get(sources.get(item.column, item.column), 0) for item in inputs}
     levels = tuple(item.name for item in inputs if item.column == record.level)
     hints = Hints(
-        linear=levels,
+        linear=(*levels, STANDING, EXCESS),
         signs={name: way * wet_sign(record.level) for name, way in ways.items() if way},
         shrinkage=dict.fromkeys(("season_sin", "season_cos", *_SURPRISES), LOOSE),
     )
     if len(levels) > 1:  # Further lags need the first one's weight to be free.
         return hints
-    months = 12 / record.per_year
-    prior = PRIOR | {base: LEVEL_KEPT ** (months - 1) - 1, DEPARTURE: DEPARTURE_KEPT**months - 1}
-    return replace(
-        hints, prior=prior, signs={**hints.signs, base: -1}, shrinkage={**hints.shrinkage, base: TIGHT}
-    )
+    months, anchor = 12 / record.per_year, STANDING if STANDING in ways else base
+    prior = PRIOR | {anchor: LEVEL_KEPT ** (months - 1) - 1, DEPARTURE: DEPARTURE_KEPT**months - 1}
+    signs, shrinkage = {**hints.signs, anchor: -1}, {**hints.shrinkage, anchor: TIGHT}
+    return replace(hints, prior=prior, signs=signs, shrinkage=shrinkage)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +90,15 @@ class Training:
     steps: int
 
     @cached_property
-    def columns(self) -> Columns:
+    def _every_column(self) -> Columns:
         every = lagged(step_table(self.simulation), self.inputs)
         return {name: column[: self.steps] for name, column in every.items()}
+
+    @cached_property
+    def columns(self) -> Columns:
+        """What the engine weighs. The standing takes the last level's place, as it cannot leave its range."""
+        hidden = self.base if STANDING in self._every_column else None
+        return {name: column for name, column in self._every_column.items() if name != hidden}
 
     @cached_property
     def hints(self) -> Hints:
@@ -99,7 +106,7 @@ class Training:
 
     @property
     def _origin(self) -> np.ndarray | float:
-        return self.columns[self.base] if self.base else 0.0
+        return self._every_column[self.base] if self.base else 0.0
 
     def _surprises(self) -> Columns:
         """How each step's own weather departed from the usual, which no forecast can know."""
