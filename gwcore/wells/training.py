@@ -62,11 +62,15 @@ def chosen_inputs(record: Record, settings: Settings) -> tuple[list[Input], str 
     return [offered[name] for name in dict.fromkeys(names)], base
 
 
+def _level_lags(record: Record, inputs: list[Input]) -> tuple[str, ...]:
+    return tuple(item.name for item in inputs if item.column == record.level)
+
+
 def _hints(record: Record, inputs: list[Input], base: str) -> Hints:
     """What is known of any well's change in level, before its own data are seen."""
     sources = {store.name: store.source for store in memories(record)}
     ways = {item.name: WETTING.get(sources.get(item.column, item.column), 0) for item in inputs}
-    levels = tuple(item.name for item in inputs if item.column == record.level)
+    levels = _level_lags(record, inputs)
     hints = Hints(
         linear=(*levels, STANDING, EXCESS),
         signs={name: way * wet_sign(record.level) for name, way in ways.items() if way},
@@ -90,15 +94,17 @@ class Training:
     steps: int
 
     @cached_property
-    def _every_column(self) -> Columns:
+    def columns(self) -> Columns:
         every = lagged(step_table(self.simulation), self.inputs)
         return {name: column[: self.steps] for name, column in every.items()}
 
     @cached_property
-    def columns(self) -> Columns:
-        """What the engine weighs. The standing takes the last level's place, as it cannot leave its range."""
-        hidden = self.base if STANDING in self._every_column else None
-        return {name: column for name, column in self._every_column.items() if name != hidden}
+    def _offered(self) -> Columns:
+        """What the engine may weigh. The standing, being bounded, replaces a lone last level."""
+        replaced = STANDING in self.columns and _level_lags(self.simulation.record, self.inputs) == (
+            self.base,
+        )
+        return {name: column for name, column in self.columns.items() if not (replaced and name == self.base)}
 
     @cached_property
     def hints(self) -> Hints:
@@ -106,7 +112,7 @@ class Training:
 
     @property
     def _origin(self) -> np.ndarray | float:
-        return self._every_column[self.base] if self.base else 0.0
+        return self.columns[self.base] if self.base else 0.0
 
     def _surprises(self) -> Columns:
         """How each step's own weather departed from the usual, which no forecast can know."""
@@ -133,7 +139,7 @@ class Training:
         if self.base is None:
             return target, 0.0
         surprises = self._surprises()
-        columns = self.columns | surprises
+        columns = self._offered | surprises
         linear = refit(total(map(variable, columns)), columns, target, self.hints)
         noise = total(term for term in linear.terms if term.name in surprises).evaluate(surprises)
         errors = target - linear.evaluate(columns)
@@ -155,7 +161,7 @@ class Training:
 
         evolution = replace(settings.evolution, max_nodes=most)
         front = evolve(
-            self.columns, target, evolution, settings.seed, hints=self.hints, accept=accept, watch=follow
+            self._offered, target, evolution, settings.seed, hints=self.hints, accept=accept, watch=follow
         )
         candidates = (replace(c, error=full(c.error), cv_error=full(c.cv_error)) for c in front.candidates)
         return replace(front, candidates=tuple(candidates), history=tuple(map(full, front.history)))

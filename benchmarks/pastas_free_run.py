@@ -1,0 +1,66 @@
+"""The free run beside Pastas on the Swiss wells: nine years from daily rain and temperature alone.
+
+    GWCORE_REAL_DATA=folder python -m benchmarks.pastas_free_run
+
+Both calibrate on the readings to 2011 and are scored on monthly means after it. Pastas has its
+nonlinear recharge model with snow, a gamma response and Hamon's evaporation from the same temperature.
+It is fitted with and without a noise model; "pastas_best" takes the better on each well, with hindsight.
+Data: Collenteur et al. 2023.
+"""
+
+import time
+
+import numpy as np
+import pandas as pd
+import pastas as ps
+
+from benchmarks.real_wells import CALIBRATE_UNTIL, free_run, monthly_nse, wells_of
+
+UNTIL = CALIBRATE_UNTIL["swiss"]
+LATITUDE = np.radians(47)
+EVERY_DAYS = 7
+"""Pastas is given every seventh reading, which keeps its noise model's residuals nearly independent."""
+
+
+def hamon(temperature):
+    """Potential evaporation in mm a day, from temperature and the length of the day."""
+    declination = 0.409 * np.sin(2 * np.pi * temperature.index.day_of_year / 365 - 1.39)
+    daylight_hours = 24 / np.pi * np.arccos(-np.tan(LATITUDE) * np.tan(declination))
+    return np.exp(temperature / 16) * np.asarray(daylight_hours / 12) ** 2
+
+
+def pastas_runs(well):
+    rain, temperature = well.drivers["rain_mm"], well.drivers["temp_c"]
+    model = ps.Model(well.levels[:UNTIL].iloc[::EVERY_DAYS])
+    recharge = ps.rch.FlexModel(snow=True, gw_uptake=False)
+    model.add_stressmodel(
+        ps.RechargeModel(rain, hamon(temperature), ps.Gamma(), recharge=recharge, temp=temperature)
+    )
+    scores = {}
+    for name in ("pastas", "pastas_noise"):
+        model.solve(report=False, initial=not scores)
+        scores[name] = monthly_nse(well, UNTIL, model.simulate(tmax=rain.index[-1]))
+        model.add_noisemodel(ps.ArNoiseModel())
+    return scores | {"pastas_best": max(scores.values())}
+
+
+def compare(well):
+    start = time.process_time()
+    ours, middle = free_run(well, UNTIL), time.process_time()
+    return {
+        "gwcore": ours,
+        **pastas_runs(well),
+        "gwcore_s": middle - start,
+        "pastas_s": time.process_time() - middle,
+    }
+
+
+def main():
+    ps.set_log_level("ERROR")
+    table = pd.DataFrame({well.name: compare(well) for well in wells_of("swiss")}).T
+    table.loc["median"] = table.median()
+    print(table.to_string(float_format="{:.2f}".format))
+
+
+if __name__ == "__main__":
+    main()
