@@ -95,7 +95,8 @@ FILES = {
     "SMHI": (
         "Stationsnamn;Stationsnummer;Stationsnät\nBy;123;SMHI\n\n"
         "Parameternamn;Beskrivning;Enhet\nNederbörd;summa;millimeter\n\n"
-        "Från Datum Tid (UTC);Representativt dygn;Nederbördsmängd;Kvalitet\n1961-01-01 06:00:01;1961-01-01;1.5;G\n",
+        "Från Datum Tid (UTC);Representativt dygn;Nederbördsmängd;Kvalitet\n"
+        "1961-01-01 06:00:01;1961-01-01;1.5;G\n",
         ["123 1961-01-01 rain_mm 1.5"],
     ),
     "BoM bores": (
@@ -127,7 +128,8 @@ FILES = {
         ["44 2020-01-02 temp_c 2.5"],
     ),
     "NASA POWER": (
-        "NASA/POWER\nPRECTOTCORR   Precipitation (mm/day)\nPARAMETER,YEAR,JAN,FEB,ANN\nPRECTOTCORR,2020,1,2,1.5\n",
+        "NASA/POWER\nPRECTOTCORR   Precipitation (mm/day)\n"
+        "PARAMETER,YEAR,JAN,FEB,ANN\nPRECTOTCORR,2020,1,2,1.5\n",
         ["file 2020-01-01 rain_mm 31", "file 2020-02-01 rain_mm 58"],
     ),
     "CGWB by round": (

@@ -137,6 +137,18 @@ OTHER_SHAPES = {
         "Year,Dec,Jan\n2010-11,1,2\n",
         ["file 2010-12-01 rain_mm 1", "file 2011-01-01 rain_mm 2"],
     ),
+    "series side by side": (
+        "Date,A,Date,B\n2020-01-01,1,2021-05-05,2\n",
+        ["A 2020-01-01 rain_mm 1", "B 2021-05-05 rain_mm 2"],
+    ),
+    "details over the columns": (
+        "Station,A,B\nLatitude,30.5,31.5\nDate,Rain,Rain\n2020-01-01,1,2\n",
+        ["A 2020-01-01 rain_mm 1", "B 2020-01-01 rain_mm 2"],
+    ),
+    "two kinds of rain": (
+        "latitude,longitude\n30.5,78.5\n\ntime,precipitation_sum,rain_sum\n2020-01-01,3,2\n",
+        ["file 2020-01-01 rain_mm 3"],
+    ),
     "serials across": ("Station,43831,43862\nA,1,2\n", ["A 2020-01-01 rain_mm 1", "A 2020-02-01 rain_mm 2"]),
     "stacked tables": (
         "Station: A\nDate,Rain\n2020-01-01,1\n\nStation: B\nDate,Rain\n2020-01-01,2\n",
@@ -150,6 +162,11 @@ OTHER_SHAPES = {
 def test_other_shapes(shape):
     content, expected = OTHER_SHAPES[shape]
     assert read(content, kind="rain") == expected
+
+
+def test_positions_over_the_columns_place_their_wells():
+    content = "Well,A,B\nLatitude,30.5,31.5\nLongitude,78,79\nDate,Head (m),Head (m)\n2020-01-01,1,2\n"
+    assert network(content).sites[["lat", "lon"]].to_numpy().tolist() == [[30.5, 78], [31.5, 79]]
 
 
 def test_merged_headings_name_the_wells_above_their_columns():
@@ -174,6 +191,13 @@ def test_a_sheet_for_each_well_with_sheets_of_rain_and_positions():
     assert found.well("South").drivers["rain_mm"].tolist() == [7]
     assert found.sites.loc["North", ["lat", "lon"]].tolist() == [30.25, -78.5]
     assert read(book, sheet="south") == ["file 2020-01-31 head_m 20.5"]
+
+
+def test_another_level_is_a_driver_but_the_wells_own_on_another_datum_is_not():
+    rows = "".join(f"A,2020-0{n}-01,{n},{100 - n},{n * n}\n" for n in range(1, 5))
+    assert list(network("well,date,depth_m,water level (m),tank level\n" + rows).well("A").drivers) == [
+        "tank_level"
+    ]
 
 
 def test_further_columns_are_drivers_but_bookkeeping_is_not():

@@ -1,24 +1,22 @@
 """Finding the tables in a sheet, among its titles, metadata and footers."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gwcore.io.tables.dates import COMPACT_DATE, EARLIEST, LATEST, month_in
+from gwcore.io.tables.headings import MOST_HEADER_ROWS, SITE_ROLES, read_headings
 from gwcore.io.tables.sheet import Cell, Sheet, matches
 from gwcore.io.tables.vocabulary import WORDS, either, kind_in, role_of
 
 SEARCHED_ROWS = 80
 """The first header is among this many rows of two cells or more. A later one shares a word with it."""
 ROWS_BELOW = 10
-MOST_HEADER_ROWS = 4
 LABEL_COLUMNS = 3
 MOST_NOTE_ROWS = 300
 NOTE_ROWS_BETWEEN = 12
-SITE_ROLES = {"site", "name", "district", "region"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +95,7 @@ def find_blocks(sheet: Sheet) -> list[Block]:
         if previous is not None:
             between = np.arange(max(previous, header - NOTE_ROWS_BETWEEN), header)
             notes = top + note_rows(sheet, between[(sheet.looks[between] != Cell.DATE).all(axis=1)])
-        headings, previous = _headings(sheet, header, start)
+        headings, previous = read_headings(sheet, header, start)
         rows = _without_totals(sheet, previous + np.flatnonzero(filled[previous:end]), totals)
         blocks += [Block(sheet, header, headings, rows, notes)] if len(rows) else []
     return blocks
@@ -119,7 +117,7 @@ def _past_metadata(sheet: Sheet, headers: dict[int, int]) -> list[int]:
         roles = {role_of(word) for word in sheet.row(headers[start])}
         lists_sites = SITE_ROLES & roles and {"lat", "ground"} & roles
         is_long = place + 1 < len(starts) and starts[place + 1] - start > NOTE_ROWS_BETWEEN
-        if {"date", "year"} & roles or lists_sites or is_long:
+        if {"date", "year", "time"} & roles or lists_sites or is_long:
             return starts[place:]
     return starts
 
@@ -183,53 +181,15 @@ def _score(sheet: Sheet, row: int, below: np.ndarray, later: bool) -> int:
     known = sum(bool(role or kind_in(word)) for role, word in zip(roles, words, strict=True))
     if dates.any() and periods < 2 and (later or not SITE_ROLES & set(roles) or len(own[own > 0]) < 3):
         return 0
-    if {"date", "year"} & set(roles) or periods > 1 or (SITE_ROLES & set(roles) and known + periods > 1):
+    if (
+        {"date", "year"} & set(roles)
+        or ("time" in roles and dated.any())
+        or periods > 1
+        or (SITE_ROLES & set(roles) and known + periods > 1)
+    ):
         return known + periods
     covered = (own[under[0] == Cell.NUMBER] > Cell.BLANK).sum() * 2 > (under[0] == Cell.NUMBER).sum()
     return 1 + known if dated.any() and covered and not later and below[0] - row <= MOST_HEADER_ROWS else 0
-
-
-def _spread(cells: list[str], under: list[str]) -> list[str]:
-    """Merged cells: a blank over a heading repeats the cell to its left."""
-    spread = list(cells)
-    for column in range(1, len(spread)):
-        if not spread[column] and under[column]:
-            spread[column] = spread[column - 1]
-    return spread
-
-
-def _headings(sheet: Sheet, header: int, data: int) -> tuple[list[str], int]:
-    """Each column's heading, joined from the rows around the header, and the first row under them."""
-    headings = [re.sub(r"^#\s*(?=\w)|(?<=\s)\s+", "", " ".join(cell.split())) for cell in sheet.row(header)]
-    first = header + 1
-    while first < min(data, header + MOST_HEADER_ROWS):
-        lower = sheet.row(first)
-        keys = [role_of(heading) in SITE_ROLES for heading in headings]
-        if not all(re.fullmatch(r"(\d+[sdn]|[-=:+ ]*)", cell) for cell in lower):  # widths, or a rule
-            named = [cell for cell, key in zip(lower, keys, strict=True) if key and len(cell) > 1]
-            if not any(lower[1:]) or any(
-                not role_of(cell) and not re.match(r"[(\[]|text|id", cell) for cell in named
-            ):
-                break
-            pairs = zip(_spread(headings, lower), lower, strict=True)
-            headings = [_joined(upper, cell) for upper, cell in pairs]
-        first += 1
-    if header and np.count_nonzero(sheet.codes[header - 1, 1:]) + (not headings[0]):
-        above = sheet.row(header - 1)
-        repeats = Counter(headings)
-        for column, upper in enumerate(_spread(above, headings)):
-            own = headings[column]
-            vague = not role_of(own) and kind_in(own) in ("", "value") and not above[0].endswith(":")
-            says = vague and not role_of(upper) and (kind_in(upper) or re.fullmatch(r"(19|20)\d\d", upper))
-            if repeats[own] > 1 or says or (not own and any(above[1:])):
-                headings[column] = _joined(upper, own)
-    return headings, first
-
-
-def _joined(upper: str, lower: str) -> str:
-    if role_of(upper) and lower:
-        return lower if role_of(lower) and role_of(upper) != "date" else f"{upper} ({lower})"
-    return f"{upper} | {lower}" if upper and lower else upper or lower
 
 
 def _headerless(sheet: Sheet, filled: np.ndarray) -> list[Block]:

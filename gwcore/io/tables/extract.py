@@ -14,6 +14,7 @@ from gwcore.io.tables.dates import NO_DATE
 from gwcore.io.tables.details import MEASURED
 from gwcore.io.tables.ledger import FATES, Fate, column_uses, measure_uses, row_fates
 from gwcore.io.tables.measures import Measure, settle
+from gwcore.io.tables.numbers import read_degrees
 from gwcore.io.tables.periods import Timing, read_timing
 from gwcore.io.tables.roles import assign_roles
 from gwcore.io.tables.series import as_readings, best_sources, row_flags
@@ -21,6 +22,7 @@ from gwcore.io.tables.sheet import Cell
 from gwcore.io.tables.sites import Sites, read_sites
 from gwcore.io.tables.units import with_units
 from gwcore.io.tables.values import read_values, turn_depths
+from gwcore.io.tables.vocabulary import role_of
 
 MOST_ROWS_A_LISTED_SITE = 8
 MOST_NAMES_SHOWN = 12
@@ -50,7 +52,7 @@ def extract(context: Context, only_site: str) -> Extract:
         raise _no_readings(context, roles, timing)
     named = bool(sites.columns) and (len(sites.table) > 1 or roles[sites.columns[0]] in ("site", "name"))
     measures = with_units(settle(measures, context, named or timing.across), context)
-    table, cells = _with_headed_sites(sites, cells, measures)
+    table, cells = _with_headed_sites(context, sites, cells, measures)
 
     values, worded = read_values(context, cells, measures)
     turn_depths(context, cells, measures, values)
@@ -92,13 +94,26 @@ def _note_unread(context: Context, roles: list[str], timing: Timing, role: str) 
         )
 
 
-def _with_headed_sites(sites: Sites, cells: Cells, measures: list[Measure]) -> tuple[pd.DataFrame, Cells]:
+def _with_headed_sites(
+    context: Context, sites: Sites, cells: Cells, measures: list[Measure]
+) -> tuple[pd.DataFrame, Cells]:
     """The table of sites with any that headings name, and the cells placed among them."""
     headed = [measure.site for measure in measures]
     if not any(headed):
         return sites.table, cells
     table = sites.table.reindex(list(dict.fromkeys([*sites.table.index, *filter(None, headed)])))
     table = table.assign(name=table.index, district=table["district"].ffill())
+    columns = {name: column for column, name in enumerate(context.block.names)}
+    under = {
+        measure.site: columns[measure.heading]
+        for measure in measures
+        if measure.site and measure.heading in columns
+    }
+    for line in context.block.notes:  # positions written over each site's column
+        if (role := role_of(line[0])) in ("lat", "lon") and sum(map(bool, line)) > 2:
+            table[role] = pd.Series(
+                {site: read_degrees(line[column]) for site, column in under.items()}, dtype=float
+            )
     own = table.index.get_indexer(headed)[cells.measure]
     return table, replace(cells, sites=np.where(own < 0, cells.sites, own))
 

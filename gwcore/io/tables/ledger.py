@@ -82,7 +82,7 @@ def row_fates(
     fates[cells.rows[other]] = Fate.OTHER
     fates[flags == list(FLAGS).index("dry")] = Fate.DRY
     undated = np.flatnonzero(np.isnat(timing.stamps))
-    numbers = (sheet.looks[np.ix_(block.rows[undated], timing.columns)] == Cell.NUMBER).any(axis=1)
+    numbers = (sheet.looks[block.rows[undated]][:, timing.columns] == Cell.NUMBER).any(axis=1)
     fates[undated] = np.where(numbers, Fate.UNDATED, Fate.NOTE)
     places, words = sheet.distinct(cells.codes[worded])
     dry = np.array([remark_in(word) == "dry" for word in words.to_pylist()], bool)[places]

@@ -86,7 +86,7 @@ def _delimited(name: str, text: str, rows: int) -> Sheet:
     counts = Counter(len(next(csv.reader([line], delimiter=separator))) for line in lines)
     width = max(counts, key=counts.__getitem__, default=1)
     limits.check_shape(name, rows, width)
-    ragged: dict[int, list[str]] = {}
+    ragged: dict[int, str] = {}
 
     def keep(row: pyarrow.csv.InvalidRow) -> str:
         ragged[row.number - 1] = row.text

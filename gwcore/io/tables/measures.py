@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from gwcore.io.table import KINDS, Ambiguous
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
-from gwcore.network import name_of
+from gwcore.io.tables.vocabulary import fold, kind_in, names_another_level, unit_in
+from gwcore.network import LEVELS, name_of
 
 LEVEL_KINDS = ("depth", "head")
 EXTREMES = ("minimum", "maximum")
@@ -119,6 +119,9 @@ def _main(measures: list[Measure], context: Context, has_sites: bool) -> set[int
         wanted = fold(choices.column)
         if named := {place for place, measure in enumerate(measures) if fold(measure.title) == wanted}:
             return named
+    in_our_terms = {place for place, measure in enumerate(measures) if measure.title.lower() in LEVELS}
+    if in_our_terms and not (choices.kind or choices.roles):
+        return in_our_terms
     levels = [LEVEL_KINDS, ("level",)]
     weather = (*KINDS, *EXTREMES)
     tiers: list[tuple[str, ...]] = [*levels, ("value",), ("",), weather, ("other",)]
@@ -201,7 +204,8 @@ def _from_titles(measure: Measure, context: Context) -> Measure:
 def _beside_main(measure: Measure, context: Context) -> Measure:
     """Weather is kept, as is any other changing value in the user's own table. Other levels are not."""
     if measure.kind in (*LEVEL_KINDS, "level") and not (context.is_own or context.role_said(measure.title)):
-        return replace(measure, kind="")
+        another = names_another_level(measure.title) and not context.choices.column
+        measure = replace(measure, kind="other" if another else "ignore")
     if measure.kind == "ignore":
         return replace(measure, kind="")
     if measure.kind in ("", "value", "other"):
@@ -218,8 +222,12 @@ def _with_sites(measures: list[Measure]) -> list[Measure]:
     for (kind, rank), count in alike.items():
         if count > 1 and kind not in ("", "driver"):
             places = [place for place, m in enumerate(measures) if (m.kind, m.rank) == (kind, rank)]
-            for place, site in zip(places, _site_names([measures[p].title for p in places]), strict=True):
-                named[place] = replace(measures[place], site=site)
+            sites = _site_names([measures[place].title for place in places])
+            if not all(map(kind_in, sites)):
+                for place, site in zip(places, sites, strict=True):
+                    named[place] = replace(measures[place], site=site)
+            elif kind in LEVEL_KINDS and len(set(sites)) > 1:
+                raise _which_column([measures[place].title for place in places])
     return named
 
 

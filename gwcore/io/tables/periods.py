@@ -40,7 +40,11 @@ class Timing:
 
     def without(self, columns: list[int]) -> "Timing":
         """The same, less some columns that turned out to hold no values."""
-        kept = [place for place, column in enumerate(self.columns) if column not in columns or self.across]
+        kept = [
+            place
+            for place, column in enumerate(self.columns)
+            if column not in columns or self.dates.shape[1] > 1
+        ]
         return replace(self, columns=[self.columns[p] for p in kept], titles=[self.titles[p] for p in kept])
 
 
@@ -53,6 +57,8 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
         across := _dates_across(context, headings, "date" in roles)
     ):
         return across
+    if paired := _paired_dates(context, roles, values):
+        return paired
     if "date" in roles:
         dates = _row_dates(context, roles)
     else:
@@ -87,6 +93,20 @@ def _composed(parts: dict[str, np.ndarray]) -> np.ndarray:
 def _across(context: Context, titles: dict[int, str], dates: np.ndarray, layout: str) -> Timing:
     stamps = np.broadcast_to(np.fmax.reduce(dates, axis=1), len(context.block.rows))
     return Timing(list(titles), list(titles.values()), dates, stamps, layout, True)
+
+
+def _paired_dates(context: Context, roles: list[str], values: list[int]) -> Timing | None:
+    """Series side by side, as in date, level, date, level: each value takes the date to its left."""
+    block = context.block
+    columns = [column for column, role in enumerate(roles) if role == "date"]
+    nearest = np.searchsorted(columns, values) - 1
+    if len(columns) < 2 or set(nearest.tolist()) != set(range(len(columns))):
+        return None
+    places, words = block.sheet.distinct(block.codes[:, columns])
+    dates = read_dates(words, context.order, context.notes)[places[:, nearest]]
+    if (dates.astype("M8[D]") == dates[:, :1].astype("M8[D]")).all():
+        return None
+    return Timing(values, [block.names[column] for column in values], dates, np.fmax.reduce(dates, axis=1))
 
 
 def _row_dates(context: Context, roles: list[str]) -> np.ndarray:

@@ -111,8 +111,8 @@ def _extracts(contexts: list[Context]) -> tuple[list[Extract], list[str], Counte
         try:
             extracts.append(extract(context, _only_site(context, contexts)))
             notes += context.notes
-        except InputError as error:
-            failures.append((context, error))
+        except InputError as failure:
+            failures.append((context, failure))
     has_readings = any(part.readings is not None for part in extracts)
     for context, error in sorted(failures, key=lambda failure: -failure[0].block.codes.size):
         block = context.block

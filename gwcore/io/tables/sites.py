@@ -15,7 +15,7 @@ from gwcore.io.tables.vocabulary import kind_in
 CLASHING_SHARE = 0.2
 ID_BONUS = 1.25
 """An id is preferred to a name, unless it tells far fewer sites apart."""
-KEY_ROLES = (("site", "name"), ("id",), ("district",), ("place",), ("region",), ("text",))
+KEY_ROLES = (("site", "name"), ("id",), ("district", "place"), ("region",), ("text",))
 _ROUNDED_ID = r"\d(?:[.,]\d+)?e\+\d\d"
 
 

@@ -59,6 +59,13 @@ def is_bookkeeping(heading: str) -> bool:
     return bool(_pattern("bookkeeping").search(_pattern("kinds", "below_point").sub("", name)))
 
 
+def names_another_level(heading: str) -> bool:
+    """Whether a heading such as "tank level" is about something other than the well itself."""
+    return kind_in(heading) in ("level", "depth", "head") and bool(
+        _pattern("own_level").sub("", fold(heading)).strip()
+    )
+
+
 def remark_in(text: str) -> str:
     """The flag that a remark stands for, or ""."""
     parts = [fold(part) for part in re.split(r"[,;]", text)]
