@@ -7,10 +7,11 @@ function drawWells(map, { wells, outlines, synthetic }) {
     const style = { color: RULE, weight: 0.8, opacity: 0.7, fillOpacity: 0.08 };
     L.geoJSON(outlines, { style, interactive: false }).addTo(map);
   }
+  const dots = L.featureGroup().addTo(map); // Streamlit learns of a click only through a group.
   for (const [name, lat, lon, fillColor, status] of wells) {
     L.circleMarker([lat, lon], { radius, fillColor, fillOpacity: 1, color: RULE, weight: radius / 7 })
       .bindTooltip(() => text(`${name}: ${status.toLowerCase()}`))
-      .addTo(map)
+      .addTo(dots)
       .feature = { type: "Feature", properties: { well: name } };
   }
   L.control.scale({ imperial: false }).addTo(map);

@@ -31,9 +31,9 @@ def test_a_hydrologist_leaves_with_an_equation_a_band_and_an_outlook(visitor, tm
     preamble = "State Groundwater Survey\nStation Name:;Kotdwar\n\n"
     text = levels.to_csv(sep=";", decimal=",", na_rep="-", index=False, float_format="%.2f")
     (tmp_path / "levels.csv").write_text(preamble + text, "cp1252")
-    year_by_month(well, [], "rain_mm").to_excel(tmp_path / "Rainfall (mm).xlsx", index=False)
+    year_by_month(well, [], "rain_mm").to_excel(tmp_path / "Rainfall.xlsx", index=False)
 
-    page = visitor.open("data").upload(*tmp_path.iterdir()).page
+    page = visitor.open("data").upload(*tmp_path.iterdir()).click(re.compile("^mm$")).page
     suggested = inputs_counted(visitor.go("Lags"))
     expect(page.get_by_role("combobox", name="Well")).to_have_value("Kotdwar")
     click_bar(visitor, "ccf0", 7)
@@ -58,11 +58,11 @@ def test_an_officer_leaves_with_maps_of_three_years_and_a_briefing(visitor, tmp_
     published = published[["district", "station", "lat", "lon", "month", "depth_m_bgl"]]
     published.replace({"district": {"Haridwar": "Hardwar"}}).to_csv(tmp_path / "wells.csv", index=False)
     rain = year_by_month(weather.replace({"district": {"Pauri Garhwal": "Garhwal"}}), ["district"], "rain_mm")
-    rain.to_csv(tmp_path / "rain (mm).csv", index=False)
+    rain.to_csv(tmp_path / "rain.csv", index=False)
     weather.drop(columns="rain_mm").to_csv(tmp_path / "temperature.csv", index=False)
     grace.to_csv(tmp_path / "grace.csv", index=False)
 
-    page = visitor.open("data").upload(OUTLINES, *tmp_path.iterdir()).page
+    page = visitor.open("data").upload(OUTLINES, *tmp_path.iterdir()).click(re.compile("^mm$")).page
     visitor.click("District names", "tab").click("Confirm these names").go("Map")
     heading = page.frame_locator(".st-key-map-frame iframe").locator(".heading")
     page.get_by_test_id("stRadio").get_by_text("Pre-monsoon").click()
@@ -73,7 +73,7 @@ def test_an_officer_leaves_with_maps_of_three_years_and_a_briefing(visitor, tmp_
     assert Image.open(io.BytesIO(visitor.download("Download for slides"))).height > 1000
 
     briefing = visitor.go("Briefing").download("Download the briefing").decode()
-    for part in ("of 13 districts", "data:image/png", "How far to trust it", "rain (mm).csv"):
+    for part in ("of 13 districts", "data:image/png", "How far to trust it", "rain.csv"):
         assert part in briefing
     assert visitor.errors() == []
 
