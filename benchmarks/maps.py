@@ -55,8 +55,9 @@ if kind != "text":
 """
 TIME_A_CLICK = """async (at) => {
     const frame = document.querySelector("iframe")?.contentDocument;
+    const paths = frame?.getElementsByClassName("leaflet-interactive");
     const shown = () => frame
-        ? [...frame.querySelectorAll("path.leaflet-interactive")].map((p) => p.getAttribute("fill")).join()
+        ? [0, 3, 6, 9, 12].map((at) => paths[at].getAttribute("fill")).join()
         : document.querySelector("h5").textContent;
     const before = shown(), start = performance.now();
     document.querySelectorAll('[data-testid="stRadio"] input')[at].click();

@@ -2,12 +2,12 @@
 
 from gwcore.districts.settings import METHOD_NAMES, METHODS
 from gwcore.ui import map_district, map_notes, map_settings, map_state, map_view
-from gwcore.ui.widgets import heading, with_districts
+from gwcore.ui.widgets import heading
 
 VIEWS = ("One map", "Side by side")
 
 row = heading("Map")
-with_districts()
+map_settings.estimate()
 view = row.segmented_control(
     "View", VIEWS, default=VIEWS[0], required=True, label_visibility="collapsed", **map_state.kept("view")
 )

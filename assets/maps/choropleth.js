@@ -1,6 +1,8 @@
 // The district map. `drawDistricts` lays out OUTLINES once; `paintDistricts` shows one round on them.
 // Names are the user's text, so they only ever become text nodes.
 const districts = { map: null, layers: [], textures: [], view: null, parts: {} };
+const ROW = 25; // pixels, as in the style sheet
+const ROWS_DRAWN = 60; // a long list is drawn only around what is in view
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
@@ -27,7 +29,10 @@ function drawDistricts(map, { tiles }) {
     districts.parts[name] = frame.appendChild(element("div", `${name} ${place}`));
     L.DomEvent.disableClickPropagation(districts.parts[name]).disableScrollPropagation(districts.parts[name]);
   }
-  districts.parts.list = element("div", "ranking");
+  districts.parts.rows = element("div", "rows");
+  districts.parts.rows.style.height = `${ROW * OUTLINES.length}px`;
+  districts.parts.list = element("div", "ranking", districts.parts.rows);
+  districts.parts.list.onscroll = () => firstRow() !== districts.firstRow && rank(districts.view);
   districts.parts.history = element("div", "history");
   districts.parts.panel.append(districts.parts.heading, districts.parts.list, districts.parts.history);
   districts.rows = OUTLINES.map((_, at) => rankRow(at));
@@ -61,7 +66,6 @@ function paintDistricts(_, view) {
   const before = districts.view;
   districts.view = view;
   districts.layers.forEach((layer, at) => {
-    layer.options.fillColor = view.colour[at];
     layer.getElement()?.setAttribute("fill", view.colour[at]);
     if (before?.basis[at] !== view.basis[at])
       districts.textures[at].setStyle({ fillColor: textureOf(view.basis[at]), fillOpacity: 1 });
@@ -69,23 +73,28 @@ function paintDistricts(_, view) {
   const caveat = element("div", "faint caveat", view.caveat);
   districts.parts.heading.replaceChildren(element("b", "", view.when), element("span", "faint", ` ${view.aside}`), caveat);
   districts.parts.heading.classList.toggle("what-if", view.whatIf);
-  legend(view);
+  const changed = (...keys) => keys.some((key) => JSON.stringify(view[key]) !== JSON.stringify(before?.[key]));
+  if (changed("title", "ticks")) legend(view);
+  if (changed("history", "selected")) districts.parts.history.replaceChildren(...(view.history ? history(view) : []));
+  districts.parts.history.querySelector(".now")?.setAttribute("d", `M${view.round + 0.5} 0V1`);
+  if (changed("selected", "wells")) {
+    choose(view.selected);
+    const dot = { radius: 2, className: "well", interactive: false };
+    view.wells.forEach((place) => districts.chosen.addLayer(L.circleMarker(place, dot)));
+    if (before) reveal(view.order.indexOf(view.selected));
+  }
   rank(view);
-  districts.parts.history.replaceChildren(...(view.history ? history(view) : []));
-  choose(view.selected);
-  const dot = { radius: 2, className: "well", interactive: false };
-  view.wells.forEach((place) => districts.chosen.addLayer(L.circleMarker(place, dot)));
-  if (before && before.selected !== view.selected) reveal(districts.rows[view.selected]);
   if (districts.pointer) tooltip(...districts.pointer);
   label();
 }
 
+// A dark line in a light casing, which shows on any fill and in either theme.
 function outline(group, at, className) {
   group.clearLayers();
-  districts.parts.list.querySelector(`.${className}`)?.classList.remove(className);
+  districts.rows.forEach((row, other) => row.classList.toggle(className, other === at));
   if (at === null) return;
-  group.addLayer(L.polygon(districts.layers[at].getLatLngs(), { className, interactive: false }));
-  districts.rows[at].classList.add(className);
+  for (const line of ["casing", className])
+    group.addLayer(L.polygon(districts.layers[at].getLatLngs(), { className: line, interactive: false }));
 }
 
 const choose = (at) => outline(districts.chosen, at, "chosen");
@@ -98,10 +107,9 @@ function hover(at, event) {
 }
 
 // Scrolls the list alone: scrollIntoView would move the page around the map too.
-function reveal(row) {
-  const list = districts.parts.list;
-  const top = row?.offsetTop - list.scrollTop;
-  if (top < 0 || top > list.clientHeight - row?.offsetHeight) list.scrollTop = row.offsetTop - list.clientHeight / 2;
+function reveal(place) {
+  const list = districts.parts.list, top = place * ROW - list.scrollTop;
+  if (top < 0 || top > list.clientHeight - ROW) list.scrollTop = place * ROW - list.clientHeight / 2;
 }
 
 // Beside the pointer, and always whole: Leaflet's own would slide under the panel or off the frame.
@@ -141,30 +149,33 @@ function rankRow(at) {
   return row;
 }
 
+const firstRow = () => Math.max(10 * Math.floor(districts.parts.list.scrollTop / ROW / 10) - 10, 0);
+
 function rank(view) {
+  const first = (districts.firstRow = firstRow());
+  const drawn = view.order.slice(first, first + ROWS_DRAWN);
   const reach = Math.max(view.span[1], ...[...view.value, ...view.lower, ...view.upper].map(Math.abs));
   const least = view.span[0] < 0 ? -reach : 0;
   const across = (value) => 100 * Math.min(Math.max((value - least) / (reach - least), 0), 1);
   const stretch = (from, to) => `left:${across(from)}%;right:${100 - across(to)}%;`;
   districts.parts.list.style.setProperty("--zero", `${across(0)}%`);
-  view.order.forEach((at, place) => {
+  drawn.forEach((at, place) => {
     const row = districts.rows[at];
     const [number, , plot, text] = row.children;
     const value = view.value[at] ?? 0;
-    number.textContent = place + 1;
+    number.textContent = first + place + 1;
     text.textContent = view.text[at];
     row.dataset.basis = view.basis[at];
     plot.firstChild.style.cssText = `${stretch(Math.min(value, 0), Math.max(value, 0))}--fill:${view.colour[at]}`;
     plot.lastChild.style.cssText = view.lower[at] === null ? "display:none" : stretch(view.lower[at], view.upper[at]);
   });
-  const scrolled = districts.parts.list.scrollTop;
-  districts.parts.list.replaceChildren(...view.order.map((at) => districts.rows[at]));
-  districts.parts.list.scrollTop = scrolled;
+  districts.parts.rows.style.paddingTop = `${first * ROW}px`;
+  districts.parts.rows.replaceChildren(...drawn.map((at) => districts.rows[at]));
 }
 
 // The selected district's rounds as bars, in front of their band, with the round on the map marked.
 function history(view) {
-  const { value, lower, upper, colour, at, years } = view.history;
+  const { value, lower, upper, colour, years } = view.history;
   const top = Math.max(0, ...value, ...upper);
   const height = top - Math.min(0, ...value, ...lower) || 1;
   const bar = (round, from, to, paint) =>
@@ -173,7 +184,7 @@ function history(view) {
     bar(round, lower[round], upper[round], 'class="spread"') + bar(round, 0, own, `class="round" fill="${colour[round]}"`));
   const chart = element("div", "");
   chart.innerHTML = `<svg viewBox="0 0 ${value.length} 1" preserveAspectRatio="none">${marks.join("")}
-    <path d="M0 ${top / height}H${value.length}" class="zero"/><path d="M${at + 0.5} 0V1" class="now"/></svg>`;
+    <path d="M0 ${top / height}H${value.length}" class="zero"/><path class="now"/></svg>`;
   const title = element("div", "ends", element("b", "name", nameOf(view.selected)), element("span", "faint", view.wells.length ? "● its wells on the map" : ""));
   return [title, chart, element("div", "ends faint", ...[years[0], "more below ↓", years[1]].map((words) => element("span", "", words)))];
 }

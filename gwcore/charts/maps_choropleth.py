@@ -79,7 +79,8 @@ def paint(
         **{column: _numbers(rows[column]) for column in ("value", "lower", "upper")},
         "details": [_details(layer, row) for row in rows.itertuples()],
         "selected": outlines.names.index(selected) if selected in outlines.names else None,
-        "history": _history(layer, selected, date),
+        "history": _history(layer, selected),
+        "round": list(layer.rounds.values()).index(date),
         "wells": [] if wells is None else wells[["lat", "lon"]].dropna().round(4).to_numpy().tolist(),
     }
     group = folium.FeatureGroup(control=False)
@@ -109,7 +110,7 @@ def _details(layer: Layer, row: Any) -> list[str]:
     return lines if layer.rain_factor == 1 else [*lines, "Then moved by the what-if"]
 
 
-def _history(layer: Layer, district: str | None, date: pd.Timestamp) -> dict[str, object] | None:
+def _history(layer: Layer, district: str | None) -> dict[str, object] | None:
     """The selected district through time, small, so that a click is answered without scrolling."""
     rows = layer.table[layer.table["district"] == district]
     if len(rows) < 2 or not layer.measure.dated or rows["value"].isna().all():
@@ -117,6 +118,5 @@ def _history(layer: Layer, district: str | None, date: pd.Timestamp) -> dict[str
     return {
         **{column: _numbers(rows[column]) for column in ("value", "lower", "upper")},
         "colour": layer.colours(rows["value"]),
-        "at": int((rows["date"] < date).sum()),
         "years": [str(day.year) for day in rows["date"].iloc[[0, -1]]],
     }

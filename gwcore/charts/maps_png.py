@@ -52,7 +52,7 @@ def panels_png(
         down, across, dates = across, down, [[date for (date,) in dates]]
     paper, margin = paper_of(look)
     west, south, east, north = outlines.bounds
-    left = margin + 0.35
+    left = margin + 0.5
     width = (paper - left - margin) / len(across)
     height = min(width * (north - south) / (east - west) * _stretch(outlines), max(4.7 / len(down), 1.5))
 

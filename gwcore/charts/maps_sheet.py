@@ -73,8 +73,8 @@ class Sheet:
         self._key(layer, top + 0.1)
         stars = "" if layer.measure.dated else "* marks a clear trend."
         credit = " ".join(filter(None, (f"Made with gwcore, {layer.caveat}.", stars, self.look.credit)))
-        credit = textwrap.shorten(credit, self._letters(8.5) - 25, placeholder="…")
-        self.text(self.margin, top + 0.87, credit, 8.5, color=self.look.faint)
+        credit = textwrap.fill(credit, self._letters(8) - 25, max_lines=2, placeholder="…")
+        self.text(self.margin, top + 0.94, credit, 8, color=self.look.faint, va="center")
         if self.look.synthetic:
             right = self.width - self.margin
             self.text(right, top + 0.85, "Synthetic data", 11, weight="bold", ha="right", color=SCENARIO)

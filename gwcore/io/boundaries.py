@@ -47,8 +47,8 @@ def read_boundaries(name: str, data: bytes, column: str | None = None) -> "GeoDa
     """
     from gwcore.io.outlines import open_layers
 
-    notes: list[str] = []
-    layer, column = _choose(name, open_layers(name, data), column, notes)
+    layer, column = _choose(name, open_layers(name, data), column)
+    notes = [f"District names are taken from '{column}'."]
     layer = _in_degrees(name, layer.reset_index(drop=True))
     names = _names(layer[column], notes)
     shapes = _mended(layer.geometry.to_numpy(), names, notes)
@@ -74,67 +74,43 @@ def _plain(column: object) -> str:
     return re.sub(r"[^a-z0-9]", "", str(column).lower())
 
 
-def _text_columns(layer: "GeoDataFrame") -> list[str]:
-    """Columns of words, as opposed to codes and measures."""
-    columns = layer.drop(columns=layer.geometry.name).select_dtypes(["object", "str"])
-    return [
-        key
-        for key, cells in columns.items()
-        if cells.dropna().map(lambda cell: isinstance(cell, str) and any(map(str.isalpha, cell))).mean() > 0.5
-    ]
+def _is_words(layer: "GeoDataFrame", column: str) -> bool:
+    """Whether a column holds words, as opposed to codes and measures."""
+    worded = [isinstance(cell, str) and any(map(str.isalpha, cell)) for cell in layer[column].dropna()]
+    return sum(worded) > len(worded) / 2
 
 
-def _rank(column: str) -> int:
+def _merit(layer: "GeoDataFrame", column: str) -> tuple[int, float]:
+    """Less is better. Layers of finer units repeat the district's name, so repeats break a tie."""
     ranks = (rank for rank, pattern in enumerate(_NAME_COLUMNS) if re.fullmatch(pattern, _plain(column)))
-    return next(ranks, len(_NAME_COLUMNS))
+    return next(ranks, len(_NAME_COLUMNS)), layer[column].duplicated().mean()
 
 
-def _choose(
-    name: str, layers: dict[str, "GeoDataFrame"], column: str | None, notes: list[str]
-) -> tuple["GeoDataFrame", str]:
-    """The layer and the column of names. With several layers, a column can be given as layer/column."""
-    layers = {
-        key: layer
-        for key, layer in layers.items()
-        if layer.geom_type.str.contains("Polygon|Collection").any()
-    }
-    if not layers:
+def _choose(name: str, layers: dict[str, "GeoDataFrame"], asked: str | None) -> tuple["GeoDataFrame", str]:
+    """The layer and its column of names. With several layers, a column can be given as layer/column."""
+    areas = {key: it for key, it in layers.items() if it.geom_type.str.contains("Polygon|Collection").any()}
+    if not areas:
         raise InputError(f"{name} holds no polygons. Give the districts' outlines, not points or lines.")
-    every = {
-        f"{key}/{field}" if len(layers) > 1 else str(field): (key, field)
-        for key, layer in layers.items()
-        for field in layer.columns.drop(layer.geometry.name)
+    options = {
+        f"{key}/{column}" if len(areas) > 1 else column: (layer, column)
+        for key, layer in areas.items()
+        for column in layer.columns.drop(layer.geometry.name)
     }
-    if not every:
+    if not options:
         raise InputError(f"{name} gives its polygons no names. Add a column named district.")
-    if column is None:
-        words = {key: _text_columns(layer) for key, layer in layers.items()}
-        options = {label: place for label, place in every.items() if place[1] in words[place[0]]} or every
-        # Layers of finer units repeat the district's name, so the least repeated column wins a tie.
-        merit = {
-            label: (_rank(field), layers[key][field].duplicated().mean())
-            for label, (key, field) in options.items()
-        }
-        best = [label for label in options if merit[label] == min(merit.values())]
-        if len(options) == 1 or (len(best) == 1 and merit[best[0]][0] < len(_NAME_COLUMNS)):
-            column = best[0]
-            notes.append(f"District names are taken from '{column}'.")
-    else:
-        options = every
-        same = [
-            label
-            for label, (_, field) in every.items()
-            if column.casefold() in (label.casefold(), str(field).casefold())
+    if asked:
+        found = [
+            key for key, (_, column) in options.items() if asked.lower() in (key.lower(), column.lower())
         ]
-        column = column if column in every else same[0] if len(same) == 1 else None
-    if column is None:
-        shown = {
-            f"{label} (such as {layers[key][field].iloc[0]})": label
-            for label, (key, field) in options.items()
-        }
-        raise Ambiguous(f"{name}: which column holds the districts' names?", "name_column", shown)
-    key, field = every[column]
-    return layers[key], field
+    else:
+        options = {key: place for key, place in options.items() if _is_words(*place)} or options
+        merit = {key: _merit(*place) for key, place in options.items()}
+        best = min(merit.values())
+        found = [key for key in options if merit[key] == best or best[0] == len(_NAME_COLUMNS)]
+    if len(found) == 1 or asked in options:
+        return options[asked if asked in options else found[0]]
+    shown = {f"{key} (such as {layer[column].iloc[0]})": key for key, (layer, column) in options.items()}
+    raise Ambiguous(f"{name}: which column holds the districts' names?", "name_column", shown)
 
 
 def _in_degrees(name: str, layer: "GeoDataFrame") -> "GeoDataFrame":
@@ -175,9 +151,8 @@ def _mended(shapes: np.ndarray, names: pd.Series, notes: list[str]) -> np.ndarra
 
 def _tell_apart(layer: "GeoDataFrame", names: pd.Series, column: str, notes: list[str]) -> pd.Series:
     """Add the state, or else the position, to a name that two districts share."""
-    states = [
-        key for key in _text_columns(layer) if key != column and re.fullmatch(_STATE_COLUMNS, _plain(key))
-    ]
+    headed = (key for key in layer if key != column and re.fullmatch(_STATE_COLUMNS, _plain(key)))
+    states = [key for key in headed if _is_words(layer, key)]
     told = names.copy()
     shared = names[names.duplicated(keep=False)]
     for name, rows in shared.groupby(shared).groups.items():

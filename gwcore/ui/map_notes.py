@@ -22,9 +22,8 @@ def notes(method: Method) -> None:
     trust.markdown(f"**How far to trust it**  \n:small[{_METHODS[method]} {plain(sentence)}]")
     trust.page_link("pages/validation.py", label="See the tests", icon=":material/fact_check:")
     if result.notes:
-        data.markdown(
-            "  \n".join(["**About the data**", *(f":small[{plain(note)}]" for note in result.notes)])
-        )
+        with data.container(key="map-notes"):
+            st.markdown("\n- ".join(["**About the data**", *map(plain, result.notes)]))
 
 
 def _unsure_names() -> None:

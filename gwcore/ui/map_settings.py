@@ -10,7 +10,17 @@ import streamlit as st
 from gwcore.districts.result import DistrictResult
 from gwcore.districts.settings import DistrictSettings
 from gwcore.ui import map_state, state
-from gwcore.ui.widgets import guard, progress
+from gwcore.ui.widgets import guard, progress, with_districts
+
+
+def estimate() -> None:
+    """Estimate the districts if need be. Should old settings not fit new data, the page offers a way out."""
+    study, way_out = state.study(), st.empty()
+    if study.districts is None and study.district_settings != DistrictSettings():
+        fresh = replace(study, district_settings=DistrictSettings())
+        way_out.button("Reset the map's settings", on_click=state.update, args=(fresh,))
+    with_districts()
+    way_out.empty()
 
 
 def settings_menu() -> None:

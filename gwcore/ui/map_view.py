@@ -75,27 +75,35 @@ def _clicked() -> None:
 def _round(layer: Layer) -> pd.Timestamp:
     """The chosen round, at first the latest. A year without that season gives way to the nearest."""
     latest_year, latest_season = next(reversed(layer.rounds))
-    if chosen("season") not in {season for _, season in layer.rounds}:
+    if chosen("season") not in _seasons(layer):
         choose("season", latest_season)
-    years = [year for year, season in layer.rounds if season == chosen("season")]
-    wanted = chosen("year", latest_year)
-    if chosen("played") and time.monotonic() - chosen("played") > PLAY_SECONDS / 2:
+    years, shown, played = _years(layer), chosen("year"), chosen("played")
+    wanted = shown or latest_year
+    if played and time.monotonic() - played > PLAY_SECONDS / 2:
         if wanted >= years[-1] or not layer.measure.dated:
             choose("played", None)
             st.rerun()
         wanted += 1
         choose("played", time.monotonic())
     year = min(years, key=lambda year: abs(year - wanted))
-    if year != chosen("year"):
+    if year != shown:
         choose("year", year)
     return layer.rounds[year, chosen("season")]
 
 
-def _play_or_pause(years: list[int]) -> None:
+def _play_or_pause(layer: Layer) -> None:
+    """`played` is when the year last moved on, or None while paused. Only a full rerun sets the timer."""
+    years = _years(layer)
     choose("played", None if chosen("played") else time.monotonic())
     if chosen("played") and chosen("year") >= years[-1]:
         choose("year", years[0])
     st.rerun()
+
+
+def _years(layer: Layer) -> list[int]:
+    """The years that have the chosen season."""
+    wanted = chosen("season")
+    return [year for year, season in layer.rounds if season == wanted]
 
 
 def _seasons(layer: Layer) -> list[str]:
@@ -128,7 +136,7 @@ def _round_pickers(layer: Layer) -> None:
         "Pause" if chosen("played") else "Play the years",
         icon=":material/pause:" if chosen("played") else ":material/play_arrow:",
         on_click=_play_or_pause,
-        args=([year for year, season in layer.rounds if season == chosen("season")],),
+        args=(layer,),
         disabled=fixed,
         width="stretch",
         key="map-play",
@@ -151,7 +159,8 @@ def _rain_slider(layer: Layer) -> None:
 
 
 def _look(**changes: bool) -> Look:
-    return Look(state.study().synthetic, f"Study: {state.study().name}.", **changes)
+    study = state.study()
+    return Look(study.synthetic, f"{study.credit} Study: {study.name}.".strip(), **changes)
 
 
 def _slide(outlines: Outlines, layer: Layer, date: pd.Timestamp, look: Look) -> bytes:
