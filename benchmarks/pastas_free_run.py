@@ -4,7 +4,8 @@
 
 Both calibrate on the readings to 2011 and are scored on monthly means after it. Pastas has its
 nonlinear recharge model with snow, a gamma response and Hamon's evaporation from the same temperature.
-It is fitted with and without a noise model; "pastas_best" takes the better on each well, with hindsight.
+It is fitted with and without a noise model. gwcore carries its last offsets forward, so Pastas is also
+shifted by its mean residual of 2009–2011. "pastas_best" is the best of the four on each well, with hindsight.
 Data: Collenteur et al. 2023.
 """
 
@@ -17,6 +18,7 @@ import pastas as ps
 from benchmarks.real_wells import CALIBRATE_UNTIL, free_run, monthly_nse, wells_of
 
 UNTIL = CALIBRATE_UNTIL["swiss"]
+LAST_YEARS = "2009"
 LATITUDE = np.radians(47)
 EVERY_DAYS = 7
 """Pastas is given every seventh reading, which keeps its noise model's residuals nearly independent."""
@@ -37,10 +39,15 @@ def pastas_runs(well):
         ps.RechargeModel(rain, hamon(temperature), ps.Gamma(), recharge=recharge, temp=temperature)
     )
     scores = {}
-    for name in ("pastas", "pastas_noise"):
+    for name in ("pastas", "with_noise"):
+        if scores:
+            model.add_noisemodel(ps.ArNoiseModel())
         model.solve(report=False, initial=not scores)
-        scores[name] = monthly_nse(well, UNTIL, model.simulate(tmax=rain.index[-1]))
-        model.add_noisemodel(ps.ArNoiseModel())
+        simulated = model.simulate(tmax=rain.index[-1])
+        scores[name] = monthly_nse(well, UNTIL, simulated)
+        scores[f"{name}_shifted"] = monthly_nse(
+            well, UNTIL, simulated + model.residuals()[LAST_YEARS:].mean()
+        )
     return scores | {"pastas_best": max(scores.values())}
 
 
