@@ -52,7 +52,6 @@ class Hints:
     """Knowledge that guides the native engine and `refit`. gplearn takes the row weights only.
 
     weights: how much each row counts.
-    keep: inputs that are a term of every equation, if they all fit and have no sign to obey.
     linear: inputs that stay out of evolved terms.
     signs: +1 or −1, the sign that an input's own weight must have. With `linear`, a monotonic response.
     prior: the weight, in the data's units, toward which an input's own is shrunk in place of 0.
@@ -61,7 +60,6 @@ class Hints:
     """
 
     weights: np.ndarray | None = None
-    keep: tuple[str, ...] = ()
     linear: tuple[str, ...] = ()
     signs: Mapping[str, int] = field(default_factory=dict)
     prior: Mapping[str, float] = field(default_factory=dict)

@@ -77,19 +77,11 @@ def test_flat_and_repeated_columns_and_a_flat_target_do_no_harm(engine):
 
 
 def test_hints_bind_every_candidate():
-    hints = Hints(keep=("d",), linear=("a",), signs={"c": -1})
+    hints = Hints(linear=("a",), signs={"c": -1})
     for candidate in evolve(*problem(), Evolution(), 0, hints=hints).candidates:
         own = {term.name: term.value for term in candidate.equation.terms}
-        assert "d" in own
         assert own.get("c", 0) <= 0
         assert not any("a" in term.inputs for term in candidate.equation.terms if term.args)
-
-
-def test_more_kept_inputs_than_the_size_limit_holds_still_give_an_equation():
-    columns, target = problem("linear")
-    assert evolve(
-        columns, target, Evolution(max_nodes=5), 0, hints=Hints(keep=tuple(columns))
-    ).best.inputs == ("a", "c")
 
 
 def test_short_noisy_records_get_small_models_that_do_not_lose_to_the_mean():

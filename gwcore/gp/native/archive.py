@@ -88,7 +88,7 @@ def offer(archive: Archive, model: Model, problem: Problem) -> None:
     if not cost < archive.cost[cell] - LEAST_GAIN:
         return
     for term in range(inputs):
-        if has_wrong_sign(model, problem, term) if model.active[term] else problem.kept[term]:
+        if model.active[term] and has_wrong_sign(model, problem, term):
             return
     if archive.cost[cell] == np.inf:
         archive.filled[archive.counts[0]] = cell

@@ -14,7 +14,6 @@ from gwcore.gp.native.trees import MOST_NODES, NODE
 from gwcore.gp.native.vectors import dot
 
 NONE = -1
-KEPT_LOSS = 1e30
 
 
 class Model(NamedTuple):
@@ -29,7 +28,7 @@ class Model(NamedTuple):
 
 
 def new_model(problem: Problem) -> Model:
-    terms = len(problem.kept)
+    terms = len(problem.signs)
     trees = np.zeros((SLOTS, MOST_NODES), NODE)
     nodes = np.full(terms, LINEAR_NODES)
     return Model(
@@ -96,7 +95,7 @@ def try_column(model: Model, problem: Problem, scores: np.ndarray, rate: float) 
         return -np.inf, NONE
     weight, saved, replaced = covariance / variance, 0.0, NONE
     for term in range(len(model.active)):
-        if model.active[term] and not problem.kept[term]:
+        if model.active[term]:
             lean = model.lean[term]
             loss = (model.table[term, -1] - lean * weight) ** 2 / (
                 lean * lean / variance - model.table[term, term]
@@ -137,8 +136,7 @@ def weakest(model: Model, problem: Problem, first: int) -> int:
     least, found = np.inf, NONE
     for term in range(first, len(model.active)):
         if model.active[term]:
-            loss = worth(model, term)
-            loss = -loss if has_wrong_sign(model, problem, term) else loss + KEPT_LOSS * problem.kept[term]
+            loss = -worth(model, term) if has_wrong_sign(model, problem, term) else worth(model, term)
             if loss < least:
                 least, found = loss, term
     return found
@@ -150,7 +148,7 @@ def strongest(model: Model, problem: Problem) -> int:
     most, found = 0.0, NONE
     for term in range(len(problem.inputs)):
         if not model.active[term] and not has_wrong_sign(model, problem, term):
-            gain = worth(model, term) + KEPT_LOSS * problem.kept[term]
+            gain = worth(model, term)
             if gain > most:
                 most, found = gain, term
     return found

@@ -41,7 +41,6 @@ class Problem(NamedTuple):
     scores: np.ndarray
     gram: np.ndarray
     signs: np.ndarray
-    kept: np.ndarray
     tree_penalty: float
 
 
@@ -96,9 +95,7 @@ def _padded(rows: np.ndarray) -> np.ndarray:
     return padded
 
 
-def problem_of(
-    linear: Ridge, leaves: Leaves, kept: np.ndarray, penalty: float, guide: np.ndarray | None
-) -> Problem:
+def problem_of(linear: Ridge, leaves: Leaves, penalty: float, guide: np.ndarray | None) -> Problem:
     """`linear` has the inputs as its terms. Its row weights serve the whole search.
 
     A `guide` takes the target's place, and what it leaves of the target counts as noise.
@@ -125,6 +122,5 @@ def problem_of(
         scores=_padded(scores),
         gram=gram,
         signs=np.append(linear.signs, np.zeros(SLOTS)),
-        kept=np.append(kept, np.zeros(SLOTS, bool)),
         tree_penalty=penalty,
     )

@@ -7,7 +7,7 @@ from gwcore.gp.native.archive import Archive, Prices, new_archive
 from gwcore.gp.native.breed import Genes
 from gwcore.gp.native.chance import new_state
 from gwcore.gp.native.model import new_model
-from gwcore.gp.native.problem import LINEAR_NODES, decode, leaves_of, problem_of
+from gwcore.gp.native.problem import decode, leaves_of, problem_of
 from gwcore.gp.native.search import Search
 from gwcore.gp.native.terms import new_scratch
 from gwcore.gp.native.trees import MOST_NODES, NAMES, NODE
@@ -24,13 +24,11 @@ def trees_in(archive: Archive, cell: int) -> np.ndarray:
 
 class Searcher:
     def __init__(self, sample: Sample, settings: Evolution, seed: int) -> None:
-        self.sample, self.settings, hints = sample, settings, sample.hints
+        self.sample, self.settings = sample, settings
         self.inputs, self.leaves = [variable(name) for name in sample.columns], leaves_of(sample)
         operators = np.array([NAMES.index(name) for name in settings.operator_names])
-        free = np.flatnonzero([name not in hints.linear for name in sample.columns])
+        free = np.flatnonzero([name not in sample.hints.linear for name in sample.columns])
         self.genes = Genes(new_state(seed), operators, free)
-        kept = np.array([name in hints.keep and not hints.signs.get(name) for name in sample.columns], bool)
-        self.kept = kept & (1 + LINEAR_NODES * kept.sum() <= settings.max_nodes)
         self.population = settings.population if len(free) else 0
 
     def start(
@@ -42,9 +40,7 @@ class Searcher:
         guide: np.ndarray | None = None,
     ) -> Search:
         """A search with an empty archive. Prices on the log of the error are divided among the rows."""
-        problem = problem_of(
-            Ridge(self.inputs, self.sample, emphasis), self.leaves, self.kept, penalty, guide
-        )
+        problem = problem_of(Ridge(self.inputs, self.sample, emphasis), self.leaves, penalty, guide)
         node, tree, tree_node, share = (price * self.settings.parsimony for price in prices)
         rows = len(self.sample)
         archive = new_archive(

@@ -10,8 +10,8 @@ from gwcore.gp.native.problem import Problem
 from gwcore.gp.native.trees import ARITY, CONSTANT, DIV, INPUT, MOST_NODES, MUL, SUB, end_of, evaluate
 from gwcore.gp.native.vectors import dot
 
-FARTHEST = 40.0
-"""The deviations from its mean that a term may reach on the stretched inputs."""
+FARTHEST = 80.0
+"""The deviations from its mean that a term may reach on the stretched inputs. A plain product reaches 50."""
 MOST_LEVERAGE = 0.2
 """The largest sum of squared shares of a term's variance: a term must rest on five rows or more."""
 FAINTEST = 1e-3
