@@ -38,9 +38,8 @@ class Formulas:
     def fill_row(self, table: dict[str, np.ndarray], row: int) -> None:
         """Work out one row of the columns, in place. Rows are on the last axis."""
         values = {name: column[..., row] for name, column in table.items()}
-        values |= {
-            name + BEFORE: table[name][..., row - 1] if row else start for name, start in self.starts.items()
-        }
+        for name, start in self.starts.items():
+            values[name + BEFORE] = table[name][..., row - 1] if row else np.array(start)
         for name, equation in self.columns.items():
             table[name][..., row] = values[name] = equation.evaluate(values)
 

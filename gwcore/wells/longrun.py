@@ -5,6 +5,7 @@ lower it. The catchment and the bend of the level curve are searched around them
 """
 
 from dataclasses import dataclass, replace
+from math import exp
 
 import numpy as np
 from scipy.optimize import least_squares, nnls
@@ -37,8 +38,11 @@ RIDGE, NOISE_LIMITS = 0.5, (0.1, 0.8)
 """The ridge penalty is RIDGE times the squared ratio of unexplained to explained variance."""
 PULL = 1.2
 """A parameter one unit from its typical value costs as much as an error of this many deviations."""
-STARTS, ROUNDS_OF_SEARCH, LIMIT = 16, 10, 3.0
-PARAMETERS, BEND = 7, slice(5, 7)
+STARTS, ROUNDS_OF_SEARCH, TOLERANCE, LIMIT = 16, 10, 3e-3, 3.0
+TYPICAL_MM, BYPASS_ODDS, TYPICAL_MELT_MM, EVAPORATED = 120.0, 0.135, 3.0, 0.7
+"""A typical soil, and the share of the rain that the air demands where nothing else tells."""
+SPREADS, FREEZE_SPREAD, BEND = np.array([1.0, 1.5, 0.4, 0.7, 0.7, 0.5, 0.6]), 3.0, slice(5, 7)
+"""How far a unit moves each parameter: five of the catchment, mostly as logarithms, and two of the bend."""
 FLAT = 1e-9
 
 
@@ -62,9 +66,7 @@ def _candidates(record: Record) -> tuple[list[Store], list[tuple[str, int]]]:
     for driver in record.drivers:
         if driver not in (RAIN, EVAPORATION, TEMPERATURE):
             offer(driver, DRIVER_DAYS, DIRECTIONS.get(driver, (1, -1)))
-    return stores, signed + [
-        (name, direction) for name in seasons_for(max(record.per_year, 2)) for direction in (1, -1)
-    ]
+    return stores, signed + [(name, way) for name in seasons_for(record.per_year) for way in (1, -1)]
 
 
 @dataclass(frozen=True)
@@ -101,20 +103,19 @@ class _Problem:
         self.penalty = RIDGE
 
     def catchment(self, p: np.ndarray) -> Catchment:
-        soil = Catchment(
-            120 * float(np.exp(p[0])), 1 / (1 + float(np.exp(2 - 1.5 * p[1]))), float(np.exp(0.4 * p[2]))
-        )
+        """The fourth and fifth parameters set the snow or, without temperature, the yearly wave of demand."""
+        capacity, odds, demand, fourth, fifth = (p[: BEND.start] * SPREADS[: BEND.start]).tolist()
+        soil = Catchment(TYPICAL_MM * exp(capacity), 1 / (1 + exp(-odds) / BYPASS_ODDS), exp(demand))
         if TEMPERATURE in self.drivers:
-            return replace(soil, freeze_c=2 * float(p[3]), melt_mm=3 * float(np.exp(0.6 * p[4])))
+            return replace(soil, freeze_c=FREEZE_SPREAD * fourth, melt_mm=TYPICAL_MELT_MM * exp(fifth))
         if EVAPORATION in self.drivers:
             return soil
         rain_a_day = float(np.mean(self.drivers.get(RAIN, 0))) / self.grid.tick_days
-        return replace(
-            soil, demand=0.7 * rain_a_day * soil.demand, cycle=(0.7 * float(p[3]), 0.7 * float(p[4]))
-        )
+        return replace(soil, demand=EVAPORATED * rain_a_day * soil.demand, cycle=(fourth, fifth))
 
     def bend(self, p: np.ndarray) -> _Bend:
-        return _Bend(0.6 * float(p[6]), float(np.exp(0.5 * p[5])))
+        ratio, knee = (p * SPREADS)[BEND].tolist()
+        return _Bend(knee, exp(ratio))
 
     def whitened(self, values: np.ndarray) -> np.ndarray:
         """What is new in each reading, given the one before."""
@@ -148,17 +149,15 @@ class _Problem:
 
     def _refined(self, p: np.ndarray) -> np.ndarray:
         pull = PULL * np.sqrt(np.mean(self._errors(p) ** 2)) + FLAT
-        return least_squares(
-            lambda p: np.append(self.solve(p)[2], pull * p),
-            p,
-            bounds=(-LIMIT, LIMIT),
-            max_nfev=ROUNDS_OF_SEARCH,
-            ftol=3e-3,
-        ).x
+
+        def misfit(p: np.ndarray) -> np.ndarray:
+            return np.append(self.solve(p)[2], pull * p)
+
+        return least_squares(misfit, p, bounds=(-LIMIT, LIMIT), max_nfev=ROUNDS_OF_SEARCH, ftol=TOLERANCE).x
 
     def search(self) -> np.ndarray:
         """The best of some fixed starts, refined, and refined again with wild readings weighed down."""
-        starts = np.random.default_rng(0).normal(size=(STARTS, PARAMETERS)).clip(-2, 2)
+        starts = np.random.default_rng(0).normal(size=(STARTS, len(SPREADS))).clip(-2, 2)
         starts[0], starts[:, BEND] = 0, 0
         unexplained = np.mean(self._errors(starts[0]) ** 2) / (np.mean(self.whitened(self.water) ** 2) + FLAT)
         noise = np.clip(unexplained, *NOISE_LIMITS)
@@ -171,20 +170,15 @@ class _Problem:
     def long_run(self, p: np.ndarray) -> LongRun:
         """The model in metres, with only the stores that it uses."""
         weights, intercept, _ = self.solve(p)
-        terms = (
-            variable(name, way * w * self.spread) for (name, way), w in zip(self.signed, weights, strict=True)
-        )
-        bend = self.bend(p)
+        bend, metres = self.bend(p), weights * self.spread
+        terms = [variable(name, way * size) for (name, way), size in zip(self.signed, metres, strict=True)]
         storage = total([*terms, constant((intercept - bend.knee) * self.spread)])
-        above = apply("max", variable(STORAGE), constant(0))
-        rise = total(
-            [variable(STORAGE), scaled(above, 1 / bend.ratio - 1), constant(bend.knee * self.spread)]
-        )
-        used = set(storage.inputs) | {store.source for store in self.stores if store.name in storage.inputs}
+        above = scaled(apply("max", variable(STORAGE), constant(0)), 1 / bend.ratio - 1)
+        at_knee = constant(self.mean + self.sign * bend.knee * self.spread)
+        level = total([variable(STORAGE, self.sign), scaled(above, self.sign), at_knee])
+        used = {*storage.inputs, *(store.source for store in self.stores if store.name in storage.inputs)}
         stores = tuple(store for store in self.stores if store.name in used)
-        return LongRun(
-            self.catchment(p), stores, storage, total([scaled(rise, self.sign), constant(self.mean)])
-        )
+        return LongRun(self.catchment(p), stores, storage, level)
 
 
 def calibrate(record: Record, steps: int) -> LongRun:

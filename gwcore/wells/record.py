@@ -88,7 +88,7 @@ class Record:
         monthly = self.weather.monthly
         if not monthly:
             return np.ones(self.weather.grid.count, bool)
-        return np.isfinite([monthly[RAIN]] if RAIN in monthly else list(monthly.values())).any(axis=0)
+        return np.isfinite([monthly[RAIN]] if RAIN in monthly else list(monthly.values())).sum(axis=0) > 0
 
     @cached_property
     def fitted(self) -> np.ndarray:

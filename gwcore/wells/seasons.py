@@ -20,5 +20,5 @@ def season_columns(months: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def seasons_for(steps_a_year: int) -> list[str]:
-    """The waves that so many steps a year can tell apart."""
-    return list(SEASONS)[: 4 if steps_a_year > 3 else 2 * (steps_a_year > 1)]
+    """The half-yearly waves take at least four steps a year."""
+    return list(SEASONS)[: 4 if steps_a_year > 3 else 2]

@@ -26,7 +26,7 @@ _SNOW, _SOIL, _RECHARGE = range(3)
 _RAIN, _TEMPERATURE, _DEMAND = range(3, 6)
 
 
-_Parameters = tuple[float, float, float, float]
+_Parameters = tuple[float, ...]
 _kernel = partial(njit, nogil=True, cache=True, error_model="numpy", fastmath={"nnan", "nsz"})
 # Every inner loop is over the runs, which lets the compiler do several at once.
 

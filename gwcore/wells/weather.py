@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from gwcore.steps import month_number, month_start
+from gwcore.steps import month_start
 
 RAIN, EVAPORATION, TEMPERATURE, STAGE, PUMPING = "rain_mm", "evap_mm", "temp_c", "stage_m", "pumping_m3"
 TOTALS = (RAIN, EVAPORATION, PUMPING)
@@ -14,6 +14,9 @@ TOTALS = (RAIN, EVAPORATION, PUMPING)
 DAYS_A_MONTH = 365.25 / 12
 ENOUGH_DAYS = 0.85
 """A month with a smaller share of its days measured has no total: it is missing, not dry."""
+RECENT_READINGS, DAILY_SPACING = 5, 1.5
+"""A total is daily while its last few readings were mostly less than this many days apart."""
+MONTH_DAYS = 30
 
 
 def day_number(dates: pd.Index | np.ndarray) -> np.ndarray:
@@ -77,40 +80,29 @@ class Grid:
         return 1.0 if self.daily else DAYS_A_MONTH
 
 
-grid_of = lru_cache(maxsize=1024)(Grid)
+grid_of = lru_cache(maxsize=32)(Grid)
 """A Grid that may have its ticks worked out already."""
 
 
-def _is_daily(days: np.ndarray) -> bool:
-    return len(days) > 1 and bool(np.mean(np.diff(np.unique(days)) == 1) > 0.5)
+def _spacing(days: np.ndarray) -> np.ndarray:
+    """For each of some distinct days in order, the usual number of days between readings up to then."""
+    return pd.Series(days).diff().rolling(RECENT_READINGS, min_periods=1).median().bfill().to_numpy()
 
 
-def _by_day(series: pd.Series, variable: str, grid: Grid, last_known: int) -> np.ndarray:
-    """A driver on every day of the grid's months; a total for a longer period is spread over its days."""
-    days = Grid(grid.first, grid.count, daily=True)
-    day = day_number(series.index) - _first_days(np.array(grid.first))
-    month, values = month_number(series.index) - grid.first, series.to_numpy(float)
-    by_day = group_mean(day, values, len(days.month))
-    monthly = group_mean(month, values, grid.count)
+def _by_day(series: pd.Series, variable: str, days: Grid) -> np.ndarray:
+    """A driver on a daily grid. In a month not read daily, the month's total or mean is spread over it."""
+    day = day_number(series.index) - _first_days(np.array(days.first))
+    by_day, lengths = group_mean(day, series.to_numpy(float), len(days.month)), np.diff(days.edges)
+    read = np.flatnonzero(np.isfinite(by_day))
+    days_read = np.bincount(days.month[read], minlength=days.count)
     if variable not in TOTALS:
-        days_read = np.bincount(days.month, np.isfinite(by_day))
-        sparse = days_read < ENOUGH_DAYS * np.diff(days.edges)
-        return np.where(np.isnan(by_day) & sparse[days.month], monthly[days.month], by_day)
-    inside = (month >= 0) & (month < grid.count)
-    by_day *= np.bincount(day[inside], minlength=len(by_day))
-    readings = np.bincount(month[inside], minlength=grid.count)
-    known = month <= last_known - grid.first
-    if _is_daily(day[known]):
-        one_total = (readings == 1) & _follows_lone_month(readings)
-        return np.where(one_total[days.month], (monthly / np.diff(days.edges))[days.month], by_day)
-    usual = np.median(readings[: last_known - grid.first + 1][readings[: last_known - grid.first + 1] > 0])
-    complete = readings >= np.floor(usual * ENOUGH_DAYS + 0.5)
-    return (np.where(complete, monthly * readings, np.nan) / np.diff(days.edges))[days.month]
-
-
-def _follows_lone_month(readings: np.ndarray) -> np.ndarray:
-    """Months after a month with one reading: a run of those holds monthly totals, not stray days."""
-    return np.append(False, readings[:-1] == 1)
+        sparse = np.isnan(by_day) & (days_read < ENOUGH_DAYS * lengths)[days.month]
+        return np.where(sparse, group_mean(days.month, by_day, days.count)[days.month], by_day)
+    by_day[read] *= np.bincount(day[(day >= 0) & (day < len(by_day))])[read]
+    spacing = group_mean(days.month[read], _spacing(read), days.count)
+    totals = np.bincount(days.month[read], by_day[read], days.count)
+    spread = np.where(days_read >= ENOUGH_DAYS * MONTH_DAYS / spacing, totals / lengths, np.nan)
+    return np.where((spacing < DAILY_SPACING)[days.month], by_day, spread[days.month])
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,13 +125,14 @@ class Weather:
 
 def weather_of(drivers: dict[str, pd.Series], first: int, last: int, last_known: int) -> Weather:
     """Lay drivers on the months `first` to `last`. Resolution and normals use no month after `last_known`."""
-    rain_days = day_number(drivers[RAIN].index) if RAIN in drivers else np.array([], int)
-    daily = _is_daily(rain_days[rain_days < _first_days(np.array(last_known + 1))])
+    rain_days = np.unique(day_number(drivers[RAIN].index)) if RAIN in drivers else np.array([])
+    gaps = np.diff(rain_days[rain_days < _first_days(np.array(last_known + 1))])
+    daily = bool(len(gaps) and np.median(gaps) < DAILY_SPACING)
     grid, days = Grid(first, last - first + 1, daily), Grid(first, last - first + 1, True)
     lengths, known = np.diff(days.edges), days.month <= last_known - first
     weather = Weather(grid, {}, {}, {})
     for variable, series in drivers.items():
-        by_day = _by_day(series, variable, grid, last_known)
+        by_day = _by_day(series, variable, days)
         measured = np.isfinite(by_day)
         normal = normals(days.calendar_month[known], by_day[known])
         by_day = np.where(measured, by_day, normal[days.calendar_month])

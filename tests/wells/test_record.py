@@ -53,6 +53,13 @@ def test_a_month_with_too_few_rain_days_is_missing_and_not_dry():
     assert stepped.weather.values["rain_mm"] == pytest.approx(2)
 
 
+def test_a_gauge_that_turns_daily_needs_its_days_from_then_on():
+    rain = pd.concat([MONTHLY_RAIN[:"2007"], DAILY_RAIN["2008":"2009-12-10"]])
+    totals = record(rain_mm=rain).steps["rain_mm"]
+    assert totals[["2007-12-01", "2008-02-01"]].tolist() == pytest.approx([96, 58])
+    assert np.isnan(totals["2009-12-01"])
+
+
 def test_gaps_are_filled_from_calibration_alone():
     rain = MONTHLY_RAIN.drop(MONTHS[108])
     januaries = [1, 13, 25, 37, 49]
