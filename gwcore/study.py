@@ -12,6 +12,7 @@ from gwcore.districts.result import DistrictResult
 from gwcore.districts.settings import DistrictSettings
 from gwcore.errors import CannotModel, InputError
 from gwcore.io.assemble import assemble
+from gwcore.io.identity import AS_DISTRICT
 from gwcore.io.names import Match, match_names
 from gwcore.io.table import Choices, Table
 from gwcore.network import LEVELS, Network
@@ -196,10 +197,11 @@ class Study:
     # Districts
 
     def _district_series(self) -> pd.DataFrame:
-        """The weather and GRACE readings of files that hold no wells."""
-        sites = {site for table in self.tables if not _has_wells(table) for site in table.sites.index}
+        """The weather and GRACE readings of sites that are no wells."""
         rows = self.network.readings
-        return rows[rows["used"] & rows["site"].isin(sites) & rows["variable"].isin(DISTRICT_VARIABLES)]
+        of_wells = rows["site"].isin(list(self.network.wells))
+        rows = rows[rows["used"] & ~of_wells & rows["variable"].isin(DISTRICT_VARIABLES)]
+        return rows.assign(site=rows["site"].astype("str").str.removesuffix(AS_DISTRICT))
 
     @cached_property
     def matches(self) -> tuple[Match, ...]:

@@ -13,12 +13,17 @@ from gwcore.network import LEVELS, SITE_COLUMNS, name_of
 APART_DEGREES = 0.05
 """Namesakes further apart than this, about 5 km, are different sites."""
 SAME_SPOT_DEGREES = 0.0001
+AS_DISTRICT = " (district)"
+"""Ends the label of a district's series where a well or a gauge has the district's name."""
 _KINDS = dict.fromkeys(SITE_COLUMNS, float) | {"district": "str", "name": "str"}
 
 
 @dataclass(frozen=True)
 class _Site:
-    """`label` is what a table calls the site: an id, its `name`, or that name with a place."""
+    """`label` is what a table calls the site: an id, its `name`, or that name with a place.
+
+    A `listed` site comes from a list of sites, which has no readings and may correct a position.
+    """
 
     label: str
     name: str
@@ -26,6 +31,7 @@ class _Site:
     lon: float
     district: str
     level: str
+    listed: bool
 
     @property
     def has_id(self) -> bool:
@@ -33,7 +39,11 @@ class _Site:
 
     @property
     def is_district(self) -> bool:
-        return self.label == self.district and math.isnan(self.lat)
+        return self.label == self.district and not (self.level or self.listed)
+
+    @property
+    def is_point(self) -> bool:
+        return not self.is_district and bool(self.level or not math.isnan(self.lat))
 
     def distance(self, other: "_Site") -> float:
         """In degrees; NaN if either has no position."""
@@ -41,10 +51,10 @@ class _Site:
 
     def elsewhere(self, other: "_Site") -> bool:
         """Whether the two are known to be apart. Districts are often respelt, but seldom at the start."""
+        if self.is_district or other.is_district:
+            return self.is_point or other.is_point
         if not math.isnan(self.distance(other)):
             return self.distance(other) > APART_DEGREES
-        if self.is_district and other.level and not math.isnan(other.lat):
-            return True
         return len({site.district[:3].casefold() for site in (self, other)} - {""}) > 1
 
 
@@ -55,12 +65,12 @@ class _Register:
     sites: dict[str, _Site] = field(default_factory=dict)
     namesakes: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
 
-    def add(self, sites: list[_Site], listed: bool) -> dict[str, str]:
-        """Enter one table's sites. Gives the labels that change. A `listed` site may have been moved."""
+    def add(self, sites: list[_Site]) -> dict[str, str]:
+        """Enter one table's sites. Gives the labels that change."""
         taken = {site.label for site in sites}
         labels = []
         for site in sites:
-            labels.append(self._label(site, taken, listed))
+            labels.append(self._label(site, taken))
             taken.add(labels[-1])
         for site, label in zip(sites, labels, strict=True):
             self.sites.setdefault(label, site)
@@ -68,15 +78,15 @@ class _Register:
                 self.namesakes[key.casefold()].add(label)
         return {site.label: label for site, label in zip(sites, labels, strict=True) if label != site.label}
 
-    def _label(self, site: _Site, taken: set[str], listed: bool) -> str:
+    def _label(self, site: _Site, taken: set[str]) -> str:
         """The label of the known site that this one is, or else one that no other site has."""
         label = site.label if site.label in self.sites else self._other_spelling(site, taken)
         known = self.sites.get(label)
-        if known is None or listed:
+        if known is None or site.listed:
             return label
         if site.elsewhere(known):
             place = site.district if site.district not in ("", known.district) else f"{site.lat}, {site.lon}"
-            return f"{site.label} ({'district' if site.is_district else place})"
+            return site.label + (AS_DISTRICT if site.is_district else f" ({place})")
         if site.level and known.level and site.level != known.level:
             return f"{label} ({name_of(site.level)})"
         return label
@@ -116,10 +126,12 @@ def identify(tables: Sequence[Table]) -> tuple[pd.DataFrame, list[dict[str, str]
     sites: list[list[_Site]] = [[] for _ in tables]
     described = rows.fillna({"district": ""})[["table", "site", "name", "lat", "lon", "district"]]
     for number, label, name, lat, lon, district in described.to_numpy(object).tolist():
-        sites[number].append(_Site(label, name, lat, lon, district, levels[number].get(label, "")))
+        sites[number].append(
+            _Site(label, name, lat, lon, district, levels[number].get(label, ""), listed[number])
+        )
     register = _Register()
     order = sorted(range(len(tables)), key=lambda number: (listed[number], not levels[number]))
-    renames = {number: register.add(sites[number], listed[number]) for number in order}
+    renames = {number: register.add(sites[number]) for number in order}
     rows["site"] = [renames[n].get(site.label, site.label) for n, some in enumerate(sites) for site in some]
     rank = {number: -place if listed[number] else place for place, number in enumerate(order)}
     rows = rows.sort_values("table", key=lambda numbers: numbers.map(rank), kind="stable")

@@ -141,7 +141,8 @@ def _outliers(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -> np.
     series = np.searchsorted(levels.bounds, at, "right") - 1
     floor = series * _ABOVE_ANY_STEP  # lifts each series over the last, so one running maximum serves all
     largest = np.append(0, np.maximum.accumulate(np.floor(size[at]) + floor))[:-1] - floor
-    sudden = size[at] > np.maximum(least, ranges * largest)
+    young = at - levels.bounds[series] < SETTLED_READINGS
+    sudden = size[at] > np.maximum(np.where(young, OUTLIER_MARGINS[False][1], least), ranges * largest)
     for number in np.unique(series[sudden | (depth[at] & (levels.values[at] < 0))]):
         start, stop = levels.bounds[number : number + 2]
         aged = levels.dates[start:stop] - levels.dates[start] > YEAR

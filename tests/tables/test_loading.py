@@ -61,6 +61,18 @@ def test_a_question_names_its_file_which_can_be_answered_or_skipped():
     assert list(add_files(Study(), files, skipped={"vague.csv"}).network.wells) == ["A"]
 
 
+@pytest.mark.parametrize(("columns", "cells"), [("station", "Almora"), ("well id,station", "7,Almora")])
+def test_a_district_keeps_its_series_beside_a_well_of_its_name(columns, cells):
+    levels = f"{columns},district,date,depth_m\n{cells},Almora,2020-01-01,3\n".encode()
+    grace = RAIN.replace(b"rain_mm", b"twsa_cm")
+    study = add_files(
+        Study(), [("r.csv", RAIN), ("w.csv", levels), ("g.csv", grace), ("m.geojson", OUTLINES.encode())]
+    )
+    meant, series = {match.name: match.district for match in study.matches}, study._district_series()
+    assert [meant[site] for site in series["site"]] == ["Almora", "Almora"]
+    assert [list(study.network.well(well).drivers) for well in study.network.wells] == [["rain_mm"]]
+
+
 def test_grids_wait_for_boundaries():
     with pytest.raises(NeedsBoundaries, match=r"rain\.nc is a grid"):
         add_files(Study(), [("rain.nc", b"CDF\x01")])
