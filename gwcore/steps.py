@@ -5,6 +5,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 EVERY_MONTH = tuple(range(1, 13))
+ENOUGH_DAYS = 0.85
+"""A month with a smaller share of its days measured has no total: it is missing, not dry."""
 MOST_ROUNDS = 6
 STRAY_SHARE = 0.1
 """A month read less often than this share of the busiest month is no round."""

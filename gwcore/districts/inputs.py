@@ -6,13 +6,11 @@ import numpy as np
 import pandas as pd
 
 from gwcore.districts.arrays import mean_of_known, ratio
-from gwcore.steps import month_number, month_start
+from gwcore.steps import ENOUGH_DAYS, month_number, month_start
 
 GRACE, TEMPERATURE, RAIN = INPUTS = ("twsa_cm", "temp_c", "rain_mm")
 LONGEST_FILL = 3
 """Months. A longer gap in GRACE, such as the one between the missions, is left open."""
-ENOUGH_READINGS = 0.85
-"""Rain read more often than monthly needs this share of a month's readings, or the month is missing."""
 MOST_MONTHLY_READINGS = 2
 """Up to this many a month are monthly totals from different files, and not parts of the month."""
 DAILY_READINGS = 15
@@ -97,7 +95,7 @@ def _parts_of_month(count: np.ndarray, months: np.ndarray) -> np.ndarray:
     usual = pd.DataFrame(np.where(count, count, np.nan)).median(axis=1).to_numpy()[:, None]
     daily = (usual >= DAILY_READINGS) | ((usual <= MOST_MONTHLY_READINGS) & (count > MOST_MONTHLY_READINGS))
     monthly, days = ~daily & (usual <= MOST_MONTHLY_READINGS), month_start(months).days_in_month.to_numpy()
-    complete = count >= ENOUGH_READINGS * np.where(daily, days, usual)
+    complete = count >= ENOUGH_DAYS * np.where(daily, days, usual)
     return np.select([monthly, ~complete, daily], [1, np.nan, days], count)
 
 

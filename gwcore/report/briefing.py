@@ -94,7 +94,7 @@ def _districts(study: Study, contents: Contents) -> dict[str, object] | None:
         return None
     layer = layer_of(result, method=method)
     date = contents.date or max(layer.rounds.values())
-    png = map_png(outlines_of(study.boundaries), layer, date, Look(study.synthetic, bare=True))
+    png = map_png(outlines_of(study.boundaries), layer, date, Look(study.synthetic, study.credit, bare=True))
     return {
         "title": f"{layer.title}: {layer.when(date)}",
         "png": base64.b64encode(png).decode(),

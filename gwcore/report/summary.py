@@ -56,7 +56,7 @@ def status_finding(table: pd.DataFrame) -> str:
     sentence = (
         f"In {when}, {f'{low:,}' if low else 'none'} of {counted} {verb} below normal for the time of year."
     )
-    districts = by_district(table).query("wells >= @FEWEST_TO_RANK")
+    districts = by_district(table).loc[lambda counts: counts["wells"] >= FEWEST_TO_RANK]
     if len(districts) > 1 and (worst := districts.iloc[0])["low"]:
         return f"{sentence} It is worst in {worst.name}: {worst['low']:.0f} of {worst['wells']:.0f} wells."
     return f"{sentence} The lowest is {ranked.index[0]}." if low else sentence

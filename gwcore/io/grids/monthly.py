@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
-from gwcore.steps import month_number, month_start
+from gwcore.steps import ENOUGH_DAYS, month_number, month_start
 
-ENOUGH_DAYS = 0.85
-"""The share of a month's days without which the month is missing."""
 _MONTH_DAYS = (27, 32)
 
 
