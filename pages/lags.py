@@ -73,6 +73,12 @@ def side_panel() -> bool:
         disabled=set(names) == set(advised),
         width="stretch",
     )
+    raw = bool(record.drivers) and st.toggle(
+        "Raw cross-correlations",
+        key="raw_correlations",
+        persist_state="session",
+        help="Keep the seasonal cycle in. It makes any two seasonal series look related.",
+    )
     with st.container(border=True, gap="xxsmall"):
         st.markdown("**Derived inputs**", help="Quantities worked out from the readings and the weather.")
         if settings.as_published:
@@ -87,12 +93,7 @@ def side_panel() -> bool:
                     args=(item.name, item.name),
                     help=plain(item.definition),
                 )
-    return bool(record.drivers) and st.toggle(
-        "Raw cross-correlations",
-        key="raw_correlations",
-        persist_state="session",
-        help="Keep the seasonal cycle in. It makes any two seasonal series look related.",
-    )
+    return raw
 
 
 @st.fragment

@@ -25,8 +25,8 @@ def fit_chart(result: WellResult, height: int = 300) -> go.Figure:
     drawn = level_figure(
         result.level,
         band(fit["date"], fit["lower"], fit["upper"], MODEL, "90% band"),
-        forecast(fit, MODEL, "Forecast"),
         readings(fit["date"], fit["observed"]),
+        forecast(fit, MODEL, "Forecast"),
         height=height,
     )
     tested = fit["date"][fit["period"] == "validation"]

@@ -22,7 +22,7 @@ def common_range(tables: Sequence[pd.DataFrame]) -> tuple[float, float]:
 
 
 def band_chart(
-    table: pd.DataFrame, level: str, colour: str, span: tuple[float, float], height: int = 235
+    table: pd.DataFrame, level: str, colour: str, span: tuple[float, float], height: int = 265
 ) -> go.Figure:
     """A band and the readings, with those that it missed marked."""
     missed = (table["observed"] < table["lower"]) | (table["observed"] > table["upper"])
@@ -30,6 +30,8 @@ def band_chart(
     outside = readings(table["date"][missed], table["observed"][missed]) | {"name": "Reading outside"}
     outside["marker"] = {"color": ALERT, "size": 6, "symbol": "x"}
     filled = band(table["date"], table["lower"], table["upper"], colour, "90% band", 0.35)
+    filled |= {"mode": "lines", "line": {"color": faded(colour, 0.7), "width": 0.8}}
+    inside["marker"]["size"] = 3.5
     drawn = level_figure(level, filled, inside, outside, height=height)
     drawn.layout.yaxis.range = span[::-1] if drawn.layout.yaxis.autorange == "reversed" else span
     drawn.layout.yaxis.autorange, drawn.layout.hovermode = False, "closest"

@@ -143,7 +143,7 @@ def worked_out(name: str, result: WellResult, make: Callable[[Well, WellResult],
     """Something derived from a result, kept for as long as that result is the one shown."""
 
     def with_spinner() -> Value:
-        with st.spinner("Running the model…"):
+        with st.spinner("Running the model…", show_time=True):
             return make(state.study().network.well(result.well), result)
 
     return state.memo(name, (result,), with_spinner)

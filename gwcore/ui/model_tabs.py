@@ -66,7 +66,7 @@ def equation(result: WellResult) -> None:
     operators = dict.fromkeys(node.op for node in hindcast.equation.walk())
     notes = [PROTECTED[name] for name in operators if name in PROTECTED]
     words, buttons = st.columns([11, 9], vertical_alignment="center")
-    size = f"{counted(hindcast.equation.nodes, 'node')}. Constants are rounded here, not in the downloads."
+    size = f"It has {counted(hindcast.equation.nodes, 'node')}. The downloads keep every digit."
     words.caption(" ".join([account_of(result), size, *notes]))
     with buttons.container(horizontal=True, horizontal_alignment="right"):
         _downloads(result)
@@ -90,7 +90,8 @@ def _score_table(result: WellResult, period: str, title: str) -> None:
         model: capital(name.removeprefix("the ").strip("“”")) for model, name in baseline_names(step).items()
     }
     models = rows["model"].map(names).fillna("The equation")
-    table = pd.DataFrame({f"{title}, {counted(int(rows['n'].max()), step)}": models})
+    st.markdown(f"**{title}**, {counted(int(rows['n'].max()), step)}")
+    table = pd.DataFrame({"Forecast by": models})
     for name, (label, _, ideal) in SCORES.items():
         miss = (rows[name].round(3) - ideal).abs()
         shown = (rows[name].round(3) + 0.0).map("{:.3f}".format, "ignore").fillna("–").str.replace("-", "−")

@@ -11,15 +11,15 @@ from gwcore.wells.correlation import Z_95
 from gwcore.wells.hindcast import hindcast_of
 from gwcore.wells.result import WellResult
 from gwcore.wells.sensitivity import BandScores, band_scores
+from gwcore.wells.trials import MORE_RAIN, NOISE
 from gwcore.wells.weather import RAIN
 from gwcore.wells.words import counted, listed, step_of
 
 TIE = 0.02
 """Errors within this share of each other are level."""
-MORE_RAIN = 0.2
-NOISE, MOST_LOWERED = 0.01, 0.05
-"""A fall under NOISE of the level's range is none; more rain may cause one in MOST_LOWERED of the steps."""
-UNTESTED = "No readings follow the calibration period, so the forecasts are untested."
+MOST_LOWERED = 0.05
+"""The share of the record's steps in which more rain may lower the water by over NOISE of its range."""
+UNTESTED = "No reading after the calibration period can be scored, so the forecasts are untested."
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def _rain_raises(well: Well, result: WellResult, run: np.ndarray, stable: Check)
     name = "More rain does not lower the water"
     if RAIN not in well.drivers or not stable.passed:
         return Check(name, None, "This takes a record of rain, and a stable equation to run on it.")
-    wetter = replace(well, drivers=well.drivers | {RAIN: well.drivers[RAIN] * (1 + MORE_RAIN)})
+    wetter = replace(well, drivers=well.drivers | {RAIN: well.drivers[RAIN] * MORE_RAIN})
     rise = wet_sign(well.level) * (hindcast_of(wetter, result).fed_back() - run)
     if not rise.any():
         return Check(name, None, "The equation does not use rain.")
@@ -122,7 +122,7 @@ def _rain_raises(well: Well, result: WellResult, run: np.ndarray, stable: Check)
     return Check(
         name,
         bool(lowered <= MOST_LOWERED and rise.mean() >= 0),
-        f"Run through the record with {MORE_RAIN:.0%} more rain, the equation puts the water "
+        f"Run through the record with {MORE_RAIN - 1:.0%} more rain, the equation puts the water "
         f"{abs(rise.mean()):.2f} m {'higher' if rise.mean() >= 0 else 'lower'} on average, "
         f"and clearly lower {lowered:.0%} of the time.",
     )

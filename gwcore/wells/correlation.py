@@ -109,7 +109,9 @@ def lag_finding(record: Record) -> str:
     step, lags = step_of(record.dates), YEARS_OF_LAGS * record.per_year
     own = acf(_calibration(record, record.levels, raw=False), lags)
     lasts = int(np.cumprod(own["r"] > own["limit"]).sum())
-    memory = f"lingers for about {counted(lasts, step)}" if lasts else f"is gone by the next {step}"
+    memory = (
+        f"lingers for about {counted(lasts, step)}" if lasts else f"leaves no clear trace by the next {step}"
+    )
     sentence = f"An unusually high or low level {memory}"
     if not record.drivers:
         return f"{sentence}. This well has no rain or other driver."

@@ -101,5 +101,5 @@ def break_even_sentence(margins: Sequence[BreakEven], scenario: Scenario) -> str
         clauses = [f"can take up to {either(limited)}"] * bool(limited)
         clauses += [f"stays above it even with {either(unlimited)}"] * bool(unlimited)
         clauses += [f"has no margin in {name_of(one.variable)}" for one in margins if not one.change]
-        sentence = f"{sure}, the well {', and '.join(clauses)}."
+        sentence = f"{sure} and all else unchanged, the well {', and '.join(clauses)}."
     return sentence + " That goes beyond any year on record." * any(one.beyond_record for one in margins)

@@ -13,7 +13,7 @@ from gwcore.wells.climate import NATURAL, RECENT_YEARS
 from gwcore.wells.outlook import Outlook, normal_range, outlook_of, steps_within, summarise
 from gwcore.wells.result import WellResult
 from gwcore.wells.scenario import SHIFTED, Scenario
-from gwcore.wells.weather import RAIN
+from gwcore.wells.weather import RAIN, STAGE
 from gwcore.wells.words import level_words, listed, season_words
 
 FEWEST_PAST_STEPS = 8
@@ -200,6 +200,11 @@ class Explorer:
             cautions.append(
                 f"Outside the calibrated range, as no year on record goes so far: {listed(beyond)}."
             )
+        if scenario.replay and self.outlook.given:
+            last = self.outlook.dates[self.outlook.given - 1]
+            cautions.append(f"Your files have weather up to {last:%B %Y}, so the replay starts after that.")
+        if RAIN in changes and STAGE in self.outlook.uses and STAGE not in changes:
+            cautions.append("A river feeds this well. Its stage does not follow the rain: change that too.")
         water, seen = (
             wet_sign(self.level) * np.asarray(x) for x in (changed["predicted"], self.outlook.record.levels)
         )

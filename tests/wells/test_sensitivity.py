@@ -35,8 +35,8 @@ def test_the_band_of_the_last_rain_is_worked_by_hand():
 
 
 def test_a_reading_has_one_factor_wherever_it_appears():
-    nothing = planted(depth_m_lag1=1, depth_m_lag2=-1, last_change=-1)
-    assert width(input_errors(well(), nothing), 0.3, 0.3) == pytest.approx(0, abs=1e-9)
+    first, second = (input_errors(well(), planted(**{f"depth_m_lag{lag}": 1})).band(0, 0.3) for lag in (1, 2))
+    np.testing.assert_array_equal(second.upper[2:], first.upper[1:-1])
 
 
 def test_derived_inputs_follow_the_perturbed_rain():

@@ -5,8 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gwcore import studyfile
 from gwcore.demo import hydrology
 from gwcore.errors import InputError
+from gwcore.paths import DEMO, ROOT
 from gwcore.wells.critical import break_even_sentence, break_evens, crossing_sentence
 from gwcore.wells.job import model_well
 from gwcore.wells.outlook import outlook_of
@@ -73,6 +75,12 @@ def test_presets_replay_the_years_with_least_and_most_rain():
     assert deeper(Scenario(replay="driest")).iloc[-1] > 0 > deeper(Scenario(replay="wettest")).iloc[-1]
 
 
+def test_weather_that_the_user_supplied_is_not_replaced_by_a_replay():
+    ended = replace(well(), levels=well().levels.iloc[:-6])
+    answer = what_if(ended, model_well(ended), Scenario(replay="driest", months=6))
+    assert "stays the same" in answer.sentence and "weather up to November 2026" in answer.cautions[0]
+
+
 def test_a_head_well_gets_the_same_words_for_less_water():
     head = as_head(400.0)
     answer = what_if(head, model_well(head), Scenario({"rain_mm": -0.3}, critical=500))
@@ -137,3 +145,9 @@ def test_a_break_even_out_of_reach_says_so(critical, words):
 def test_a_scenario_that_makes_no_sense_is_refused(given):
     with pytest.raises(InputError):
         Scenario(**given)
+
+
+def test_the_manuals_example_runs_on_the_demo(capsys):
+    example = (ROOT / "docs" / "what-ifs.md").read_text("utf-8").split("```")[1].removeprefix("python")
+    exec(example, {"study": studyfile.load(DEMO)})
+    assert "With 20% less rain in Jun–Sep" in capsys.readouterr().out
