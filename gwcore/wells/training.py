@@ -32,7 +32,7 @@ from gwcore.wells.inputs import (
 from gwcore.wells.record import FEWEST_READINGS, LATEST, Record
 from gwcore.wells.settings import Settings
 from gwcore.wells.simulation import Simulation
-from gwcore.wells.trials import trials_of
+from gwcore.wells.trials import Trials, trials_of
 from gwcore.wells.weather import PUMPING, RAIN, group_mean
 
 BASE_NODES = 2
@@ -145,9 +145,13 @@ class Training:
         errors = target - linear.evaluate(columns)
         return target - noise, max(float(np.nanmean((errors + noise) ** 2 - errors**2)), 0.0)
 
+    @cached_property
+    def _trials(self) -> Trials:
+        return trials_of(self.simulation, self.inputs, self.steps)
+
     def evolve(self, settings: Settings, watch: Watch | None) -> Front:
         """The front of equations that pass their trials, with errors that count the noise again."""
-        (target, noise), trials = self._cleared, trials_of(self.simulation, self.inputs, self.steps)
+        target, noise = self._cleared
         most = max(settings.evolution.max_nodes - BASE_NODES * bool(self.base), LIMITS["max_nodes"][0])
 
         def full(error: float) -> float:
@@ -157,7 +161,7 @@ class Training:
             return bool(watch and watch(replace(progress, error=full(progress.error))))
 
         def accept(equation: Equation) -> bool:
-            return trials.passes(level_equation(equation, self.base), with_more_rain=bool(self.base))
+            return self._trials.passes(level_equation(equation, self.base), with_more_rain=bool(self.base))
 
         evolution = replace(settings.evolution, max_nodes=most)
         front = evolve(
