@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -78,7 +78,7 @@ def add_files(
     `variable` says what the files hold, such as rain_mm. `answer` may settle a file's questions.
     Files whose names are in `skipped` are left out, even from a zip.
     """
-    found = [file for file in _distinct(list(_sorted(files))) if file.name not in skipped]
+    found = [file for file in _distinct(list(_within_limit(_sorted(files)))) if file.name not in skipped]
     outlines, tables, grids = ([f for f in found if f.kind == kind] for kind in ("outlines", "table", "grid"))
     if kind := next((kind for kind, name in KINDS.items() if variable in (kind, name)), None):
         choices = replace(choices or Choices(), kind=kind)
@@ -164,11 +164,20 @@ def _sorted(files: Iterable[tuple[str, Source]], packed: bool = False) -> Iterat
                 yield from _opened(name, _bytes(name, source), packed)
 
 
+def _within_limit(files: Iterator[_File]) -> Iterator[_File]:
+    """Zips inside zips are each within the limit, and together must be too."""
+    size = 0
+    for file in files:
+        size += len(file.source) if file.packed and isinstance(file.source, bytes) else 0
+        check_size("What was given", size, MOST_UNZIPPED_BYTES, "unzips to over")
+        yield file
+
+
 def _hidden(path: str) -> bool:
     return any(part.startswith((".", "~$")) for part in PurePosixPath(path).parts)
 
 
-def _some(name: str, files: list[tuple[str, Source]]) -> Iterator[_File]:
+def _some(name: str, files: Sequence[tuple[str, Source]]) -> Iterator[_File]:
     if not files:
         raise InputError(f"{name} holds no files. Check that it is the right one.")
     return _sorted(files, packed=True)
@@ -181,10 +190,12 @@ def _opened(name: str, data: bytes, packed: bool) -> Iterator[_File]:
     if members is not None and not _WORKBOOK_MEMBERS & set(members):
         if any(member.lower().endswith(".zip") for member in members) and packed:
             raise InputError(f"{name} holds zips within zips. Unzip it first.")
-        if members and all(map(named_as_grid, members)):
+        grids = sum(map(named_as_grid, members))
+        if grids:  # they stay zipped, to be opened one at a time
             yield _File(name, data, "grid")
-        else:
-            yield from _some(name, list(unpack(name, data)))
+        others = [] if grids == len(members) else [f for f in unpack(name, data) if not named_as_grid(f[0])]
+        if others or not grids:
+            yield from _some(name, others)
     elif members is None and is_grid(name, data):
         yield _File(name, data, "grid")
     else:

@@ -78,6 +78,13 @@ def test_grids_wait_for_boundaries():
         add_files(Study(), [("rain.nc", b"CDF\x01")])
 
 
+def test_zips_inside_a_zip_share_one_limit(monkeypatch):
+    monkeypatch.setattr("gwcore.loading.MOST_UNZIPPED_BYTES", 2 * len(LEVELS))
+    inner = {f"{number}.zip": zipped({"levels.csv": LEVELS}) for number in range(3)}
+    with pytest.raises(InputError, match="unzips to over"):
+        add_files(Study(), [("all.zip", zipped(inner))])
+
+
 def test_a_zip_with_nothing_to_read_is_refused():
     with pytest.raises(InputError, match="no readings"):
         add_files(Study(), [("notes.zip", zipped({"README": "Hello"}))])

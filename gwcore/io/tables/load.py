@@ -171,7 +171,8 @@ def _workbook(name: str, data: bytes) -> list[Sheet]:
     except python_calamine.PasswordError as error:
         raise InputError(f"{name} is locked with a password. Save a copy without one.") from error
     except python_calamine.CalamineError as error:
-        raise InputError(f"{name} is damaged, or is not a workbook. {SAVE_AGAIN}") from error
+        refusal = InputError if re.search(r"(?i)\.(xls.?|ods)$", name) else NoTable
+        raise refusal(f"{name} is damaged, or is not a workbook. {SAVE_AGAIN}") from error
     return [_worksheet(name, title, rows) for title, rows in grids.items() if rows and rows[0]]
 
 
