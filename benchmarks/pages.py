@@ -31,7 +31,8 @@ PAGES = ("Data", *WELL_PAGES, "Map", "Validation", "Briefing", "Overview")
 REPEATS, VISITORS, INTERACTIONS = 5, 5, 200
 STILL = """async (link) => {
     const start = link ? performance.now() : 0;
-    [...document.querySelectorAll('[data-testid="stSidebarNavLink"]')].find((a) => a.innerText.endsWith(link))?.click();
+    const links = document.querySelectorAll('[data-testid="stSidebarNavLink"]');
+    [...links].find((a) => a.innerText.endsWith(link))?.click();
     const size = (page) => page?.querySelectorAll("*").length;
     let seen, since = performance.now();
     while (performance.now() - since < 700) {

@@ -42,7 +42,7 @@ def main():
         print(f"identical tables: {one[2] == two[2]}", flush=True)
         many = forecast(folder, 2000, 2)
         print(
-            f"2,000 wells, 2 workers  {many[0]:6.1f} s {many[1]:6.0f} MB  {many[0] / two[0]:.1f} times as long"
+            f"2,000 wells, 2 workers  {many[0]:6.1f} s {many[1]:6.0f} MB  {many[0] / two[0]:.1f} × the time"
         )
 
 

@@ -48,7 +48,6 @@ def choose_contents() -> Contents:
 
 def download(label: str, make: Callable[[], str | bytes], file: str, about: str, main: bool = False) -> None:
     name = f"{'synthetic-' * study.synthetic}{file}"
-    kind = "primary" if main else "secondary"
     st.download_button(
         label,
         make,
@@ -56,8 +55,8 @@ def download(label: str, make: Callable[[], str | bytes], file: str, about: str,
         help=about,
         on_click="ignore",
         icon=":material/download:",
-        type=kind,
-        width="stretch",  # type: ignore[arg-type]
+        type="primary" if main else "secondary",
+        width="stretch",
     )
 
 

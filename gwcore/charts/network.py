@@ -24,4 +24,5 @@ def network_map(wells: pd.DataFrame, boundaries: pd.DataFrame | None, synthetic:
     drawn.default_js.append(asset("maps/network.js"))
     dots = wells.assign(colour=wells["status"].map(STATUS_COLOURS)).reset_index()[::-1]
     rows = dots[["well", "lat", "lon", "colour", "status"]].to_numpy().tolist()
-    return drawn.add_child(Call("drawWells", {"wells": rows, "outlines": outlines, "synthetic": synthetic}))
+    drawn.add_child(Call("drawWells", {"wells": rows, "outlines": outlines, "synthetic": synthetic}))
+    return drawn

@@ -50,7 +50,6 @@ def mark_synthetic(drawn: go.Figure) -> go.Figure:
     """Say on the figure itself that its data are made up, so that a copy of it says so too."""
     if any(note.name == "synthetic" for note in drawn.layout.annotations):
         return drawn
-    floor = (drawn.layout.yaxis.domain or (0,))[0]
     drawn.layout.margin.b = max(drawn.layout.margin.b or 0, 42)
     corner = {"x": 1, "y": 0, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "top"}
     look = {"showarrow": False, "font": {"size": 10}, "opacity": 0.6, "yshift": -26}

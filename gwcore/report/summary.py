@@ -47,7 +47,7 @@ def status_finding(table: pd.DataFrame) -> str:
     """How many wells are low, and where it is worst."""
     ranked = table[table["status"].isin(CLASSES)]
     if ranked.empty:
-        return f"No well has a status yet: that takes a recent reading and {FEWEST_YEARS} other years to compare."
+        return f"No well has a status yet: that takes a recent reading and {FEWEST_YEARS} earlier years."
     low, when = int(ranked["status"].isin(LOW).sum()), f"{ranked['last_read'].max():%B %Y}"
     if len(table) == 1:
         return f"In {when}, {ranked.index[0]} was {ranked['status'].iloc[0].lower()} for the time of year."

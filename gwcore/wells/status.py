@@ -1,5 +1,6 @@
 """How each well stands against its own past. No model is needed."""
 
+from itertools import pairwise
 from statistics import NormalDist
 
 import numpy as np
@@ -30,7 +31,7 @@ def status(network: Network) -> pd.DataFrame:
     names = pd.Index(list(network.wells), name="well", dtype=str)
     well, month, height = _heights(network, names)
     edges = np.searchsorted(well, np.arange(0, len(names) + WELLS_AT_ONCE, WELLS_AT_ONCE))
-    parts = [slice(start, stop) for start, stop in zip(edges, edges[1:], strict=False) if stop > start]
+    parts = [slice(start, stop) for start, stop in pairwise(edges) if stop > start]
     newest = month.max(initial=0)
     found = [_standing(well[part], month[part], height[part], newest) for part in parts]
     table = (
