@@ -2,13 +2,16 @@
 
 import streamlit as st
 
-from gwcore.charts.model import fit_chart
-from gwcore.ui import model_tabs
 from gwcore.ui.evolving import outcome_of, worked_out
 from gwcore.ui.model_settings import settings_card
 from gwcore.ui.widgets import chart, finding, plain, well_heading
-from gwcore.wells.checks import checks, verdict
 from gwcore.wells.result import Failure, WellResult
+
+well = well_heading("Model")
+with st.spinner("Loading the model…"):  # These import numba, which a first visit would wait for unseen.
+    from gwcore.charts.model import fit_chart
+    from gwcore.ui import model_tabs
+    from gwcore.wells.checks import checks, verdict
 
 TABS = {
     "Equation": model_tabs.equation,
@@ -33,7 +36,6 @@ def closer_looks(result: WellResult) -> None:
                 show(result)
 
 
-well = well_heading("Model")
 result = outcome_of(well)
 finding(result.reason if isinstance(result, Failure) else verdict(result))
 figure, side = st.columns([7, 3], gap="medium")

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import streamlit as st
 
-from gwcore.charts.outlook import fan_chart
 from gwcore.ui import state
 from gwcore.ui.evolving import result_of, worked_out
-from gwcore.ui.outlook_notes import outlook_notes
-from gwcore.ui.scenario_controls import Controls
 from gwcore.ui.widgets import chart, finding, plain, well_heading
-from gwcore.wells.critical import break_even_sentence, break_evens, crossing_sentence
-from gwcore.wells.outlook import outlook_of
-from gwcore.wells.whatif import Explorer, WhatIf
+
+well = well_heading("Outlook")
+with st.spinner("Loading the model…"):  # These import numba, which a first visit would wait for unseen.
+    from gwcore.charts.outlook import fan_chart
+    from gwcore.ui.outlook_notes import outlook_notes
+    from gwcore.ui.scenario_controls import Controls
+    from gwcore.wells.critical import break_even_sentence, break_evens, crossing_sentence
+    from gwcore.wells.outlook import outlook_of
+    from gwcore.wells.whatif import Explorer, WhatIf
 
 
 def critical_findings(answer: WhatIf) -> None:
@@ -57,7 +60,6 @@ def outlook() -> None:
         side.warning("\n\n".join(map(plain, answer.cautions)))
 
 
-well = well_heading("Outlook")
 result = result_of(well)
 explorer = worked_out("explorer", result, lambda well, result: Explorer(outlook_of(well, result)))
 outlook()

@@ -5,14 +5,17 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from gwcore.charts import uncertainty as charts
 from gwcore.charts.style import MODEL, SCENARIO
 from gwcore.ui import state
 from gwcore.ui.evolving import result_of, worked_out
 from gwcore.ui.widgets import chart, finding, well_heading
-from gwcore.wells.checks import band_verdict, lead_verdict
-from gwcore.wells.sensitivity import ERROR_LEVELS, BandScores, band_scores, input_errors
 from gwcore.wells.words import step_of
+
+well = well_heading("Uncertainty")
+with st.spinner("Loading the model…"):  # These import numba, which a first visit would wait for unseen.
+    from gwcore.charts import uncertainty as charts
+    from gwcore.wells.checks import band_verdict, lead_verdict
+    from gwcore.wells.sensitivity import ERROR_LEVELS, BandScores, band_scores, input_errors
 
 LEAST, MOST = (round(100 * ERROR_LEVELS[end]) for end in (0, -1))
 SCORES = {
@@ -77,7 +80,6 @@ def error_table() -> None:
     st.table(pd.DataFrame(columns).rename("±{:.0%}".format).rename_axis("Input error"), border="horizontal")
 
 
-well = well_heading("Uncertainty")
 result = result_of(well)
 errors, calibrated, step = (
     worked_out("input_errors", result, input_errors),

@@ -1,4 +1,4 @@
-"""Figures of a well's model: its fit, its evolution, its tree, and what its inputs do."""
+"""Figures of a well's model: its fit, its front, its tree, and what its inputs do."""
 
 from collections.abc import Sequence
 
@@ -66,20 +66,6 @@ def scatter_chart(result: WellResult, height: int = 340) -> go.Figure:
         xaxis={"title_text": f"Observed ({unit})", "autorange": autorange},
         yaxis_title_text=f"Forecast ({unit})",
     )
-
-
-def fitness_chart(errors: Sequence[float], generations: int, height: int = 300) -> go.Figure:
-    """The best equation's calibration error after each generation so far."""
-    line = go.Scatter(
-        x=np.arange(1, len(errors) + 1),
-        y=np.array(errors),
-        mode="lines+markers",
-        line={"color": MODEL, "shape": "hv"},
-        marker_size=4,
-        hovertemplate="Generation %{x}: %{y:.3f} m<extra></extra>",
-    )
-    drawn = figure(line, x="Generation", y="Error of the best (RMSE, m)", height=height)
-    return drawn.update_layout(xaxis_range=[0.5, generations + 0.5])
 
 
 def front_chart(result: WellResult, height: int = 300) -> go.Figure:

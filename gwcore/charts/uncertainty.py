@@ -31,7 +31,7 @@ def band_chart(
     outside["marker"] = {"color": ALERT, "size": 6, "symbol": "x"}
     filled = band(table["date"], table["lower"], table["upper"], colour, "90% band", 0.35)
     filled |= {"mode": "lines", "line": {"color": faded(colour, 0.7), "width": 0.8}}
-    inside["marker"]["size"] = 3.5
+    inside["marker"] = {"color": OBSERVED, "size": 3.5}
     drawn = level_figure(level, filled, inside, outside, height=height)
     drawn.layout.yaxis.range = span[::-1] if drawn.layout.yaxis.autorange == "reversed" else span
     drawn.layout.yaxis.autorange, drawn.layout.hovermode = False, "closest"

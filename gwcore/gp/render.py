@@ -51,7 +51,7 @@ def rounded(value: float, digits: int = SHOWN_DIGITS) -> str:
     """To significant digits, but a large number, which may be a level, keeps its centimetres."""
     if 10 ** (digits - 2) <= abs(value) < 1e6:
         return f"{value:.2f}".rstrip("0").rstrip(".")
-    return f"{value:.{digits}g}"
+    return f"{value:z.{digits}g}"
 
 
 _CALLS = {

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from gwcore.charts.model import fitness_chart
+from gwcore.charts.fitness import fitness_chart
 from gwcore.gp.front import Progress
 from gwcore.network import Well
 from gwcore.ui import state

@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from gwcore.charts import model as charts
+from gwcore.charts.fitness import fitness_chart
 from gwcore.gp.tree import layout
 from gwcore.network import name_of
 from gwcore.report.equation_latex import PROTECTED, equation_latex
@@ -137,7 +138,7 @@ def alternatives(result: WellResult) -> None:
         )
     with right:
         st.markdown("**Fitness by generation**")
-        chart(charts.fitness_chart(front.history, result.settings.evolution.generations), "fitness")
+        chart(fitness_chart(front.history, result.settings.evolution.generations), "fitness")
     index = next((point["point_index"] for point in clicked.selection.points), index)
     if index != result.chosen:
         study = state.study()

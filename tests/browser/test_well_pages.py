@@ -105,5 +105,5 @@ def test_sliders_change_the_band_and_the_outlook_and_a_what_if_is_kept(visitor):
     said = page.locator("h5").inner_text()
     assert "in this what-if" in visitor.text() and "90% confidence" in visitor.text()
     assert visitor.go("Lags").go("Outlook").page.locator("h5").inner_text() == said
-    shows(visitor.click("Reset"), "The water should be lowest")
+    shows(visitor.click(re.compile("^Reset$")), "The water should be lowest")
     assert visitor.errors() == []
