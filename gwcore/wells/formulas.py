@@ -47,18 +47,19 @@ class Formulas:
         """The data and all columns, for formulas that look back only at data or, linearly, at themselves."""
         table = dict(data)
         for name, start in self.starts.items():
-            table[name + BEFORE] = (
-                np.insert(data[name][..., :-1], 0, start, -1) if name in data else np.zeros(1)
-            )
+            if name in data:
+                table[name + BEFORE] = np.insert(data[name][..., :-1], 0, start, axis=-1)
         for name, equation in self.columns.items():
-            table[name] = equation.evaluate(table)
-            if name in self.starts:
-                kept = next(term.value for term in equation.terms if term.name == name + BEFORE)
-                carried = self.starts[name]
-                for row in np.moveaxis(table[name][..., None], -2, 0):
-                    row += kept * carried
-                    carried = row
+            table[name] = self._running(name, table) if name in self.starts else equation.evaluate(table)
         return {name: table[name] for name in [*data, *self.columns]}
+
+    def _running(self, name: str, table: dict[str, np.ndarray]) -> np.ndarray:
+        """A column that is its own row before times a weight, plus something new."""
+        kept = next(term.value for term in self.columns[name].terms if term.name == name + BEFORE)
+        column = self.columns[name].evaluate(table | {name + BEFORE: np.zeros(1)})
+        for row in range(column.shape[-1]):
+            column[..., row] += kept * (column[..., row - 1] if row else self.starts[name])
+        return column
 
 
 def _formula(text: str, **meanings: str | float) -> Equation:
@@ -87,9 +88,7 @@ def level_formulas(record: Record) -> Formulas:
     reach = REACH * (high - low)
 
     def within_range(before: str) -> Equation:
-        return _formula(
-            "min(max(now - before, fall), rise)", now=level, before=before, fall=-reach, rise=reach
-        )
+        return _formula("min(max(now - then, fall), rise)", now=level, then=before, fall=-reach, rise=reach)
 
     columns = {
         CHANGE: within_range(level + BEFORE),
@@ -117,9 +116,8 @@ def _demand(record: Record, catchment: Catchment) -> Equation:
         square = _formula("max(T - low, 0) * max(T - low, 0)", T=TEMPERATURE, low=stores.GROWTH_C)
         return scaled(square, scale * stores.MM_A_DEGREE)
     a, b = catchment.cycle
-    return scaled(
-        _formula("max(1 + a * cos(w * m) + b * sin(w * m), 0)", a=a, b=b, w=np.pi / 6, m=MONTH), scale
-    )
+    wave = _formula("max(1 + a * cos(w * m) + b * sin(w * m), 0)", a=a, b=b, w=np.pi / 6, m=MONTH)
+    return scaled(wave, scale)
 
 
 def weather_formulas(record: Record, catchment: Catchment, memories: list[Store]) -> Formulas:
@@ -149,6 +147,4 @@ def weather_formulas(record: Record, catchment: Catchment, memories: list[Store]
     start = stores.usual_start(catchment, memories, record)
     names = stores.run_stores(catchment, memories, *record.weather.until(0)).names
     recurring = {SNOW, SOIL, *(store.name for store in memories)} & set(columns)
-    return Formulas(
-        columns, {n: float(value) for n, value in zip(names, start, strict=True) if n in recurring}
-    )
+    return Formulas(columns, {name: float(start[names.index(name)]) for name in sorted(recurring)})

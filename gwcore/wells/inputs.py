@@ -30,8 +30,8 @@ _LETTERS = {
 }  # fmt: skip
 _ISSUED = "for a forecast issued in month m."
 _NAMED = {  # symbol, label, unit, definition
-    CHANGE: ("C", "Last change", "m", "The latest step's level less the one before."),
-    DEPARTURE: ("A", "Departure", "m", "The latest level less its running mean (half-life 12 months)."),
+    CHANGE: ("C", "Last change", "m", "The latest step's level less the one before, capped for jumps."),
+    DEPARTURE: ("A", "Departure", "m", "The latest level less its 12-month running mean, capped for jumps."),
     STANDING: ("S", "Standing", "m", "The latest level, held within the calibrated range, less its mean."),
     SURPLUS: ("A^{+}", "High water", "m", "The departure where the water is higher than usual, else 0."),
     LATEST: ("L", "Latest reading", "m", "The latest step's last reading less that step's mean."),

@@ -24,10 +24,9 @@ def model_well(well: Well, settings: Settings = Settings(), watch: Watch | None 
     """Model a well, or raise CannotModel with the reason. `watch` follows the evolution and may stop it."""
     record = record_of(well, settings.calibrate_until)
     inputs, base = chosen_inputs(record, settings)
-    steps = len(record.month)
     split = Training(Simulation(record, calibrate(record, record.split)), inputs, base, record.split)
     front = split.evolve(settings, watch)
-    return _finish(well, settings, split, calibrate(record, steps), front, front.recommended)
+    return _finish(well, settings, split, calibrate(record, len(record.month)), front, front.recommended)
 
 
 def with_equation(well: Well, result: WellResult, index: int) -> WellResult:
@@ -73,6 +72,6 @@ def _finish(
 
 
 def warm_up() -> None:
-    """Compile every kernel, or load it from the cache."""
-    engines.warm_up()
+    """Compile every kernel, or load it from the cache. The stores come first: a page needs only those."""
     run_stores(Catchment(1.0, 0.0, 0.0, cycle=(0.0, 0.0)), (), {}, Grid(0, 1, daily=False))
+    engines.warm_up()

@@ -15,13 +15,16 @@ MODELS = {
     "seasonal linear": "seasonal_linear",
 }
 """Each scored model, and its column in a result's `fit`."""
+MOSTLY_READ = 0.5
 LINEAR_LAGS = 3
 LINEAR_EXTRAS = (*SEASONS, LATEST, "recent_rain", "rain_memory", "long_rain_memory")
 
 
 def persistence(record: Record, lead: int = 1) -> np.ndarray:
-    """For each step, the last reading known `lead` steps earlier."""
-    return pd.Series(record.levels).ffill().shift(lead).to_numpy()
+    """For each step, the reading `lead` steps earlier. Older ones stand in only in a patchy record."""
+    levels = pd.Series(record.levels)
+    mostly_read = levels.notna().mean() > MOSTLY_READ
+    return (levels if mostly_read else levels.ffill()).shift(lead).to_numpy()
 
 
 def seasonal_mean(record: Record) -> np.ndarray:

@@ -101,10 +101,9 @@ class Training:
     @cached_property
     def _offered(self) -> Columns:
         """What the engine may weigh. The standing, being bounded, replaces a lone last level."""
-        replaced = STANDING in self.columns and _level_lags(self.simulation.record, self.inputs) == (
-            self.base,
-        )
-        return {name: column for name, column in self.columns.items() if not (replaced and name == self.base)}
+        lone = _level_lags(self.simulation.record, self.inputs) == (self.base,)
+        replaced = self.base if lone and STANDING in self.columns else None
+        return {name: column for name, column in self.columns.items() if name != replaced}
 
     @cached_property
     def hints(self) -> Hints:
@@ -121,9 +120,8 @@ class Training:
         level = np.append(0, simulation.by_step[1:] - expected[:-1, 0])[: self.steps]
         ticks = record.weather.values.get(RAIN, np.zeros(record.ends[-1] + 1))
         rain, season = record.by_step(RAIN, ticks)[: self.steps], record.season[: self.steps]
-        return dict(
-            zip(_SURPRISES, (level, rain - group_mean(season, rain, record.per_year)[season]), strict=True)
-        )
+        usual = group_mean(season, rain, record.per_year)[season]
+        return dict(zip(_SURPRISES, (level, rain - usual), strict=True))
 
     @cached_property
     def _cleared(self) -> tuple[np.ndarray, float]:

@@ -6,14 +6,12 @@ from functools import cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from gwcore.steps import month_start
+from gwcore.steps import ENOUGH_DAYS, month_start
 
 RAIN, EVAPORATION, TEMPERATURE, STAGE, PUMPING = "rain_mm", "evap_mm", "temp_c", "stage_m", "pumping_m3"
 TOTALS = (RAIN, EVAPORATION, PUMPING)
 """Drivers that add up over a step. The others are averaged."""
 DAYS_A_MONTH = 365.25 / 12
-ENOUGH_DAYS = 0.85
-"""A month with a smaller share of its days measured has no total: it is missing, not dry."""
 RECENT_READINGS, DAILY_SPACING = 5, 1.5
 """A total is daily while its last few readings were mostly less than this many days apart."""
 MONTH_DAYS = 30
