@@ -109,7 +109,8 @@ def scores(result: WellResult) -> None:
     with figure:
         chart(charts.scatter_chart(result), "scatter")
     meanings = [f"{label.split()[0]}, {meaning}." for label, meaning, _ in SCORES.values()]
-    st.caption(" ".join(["The best of each column is bold.", *meanings]))
+    reading = "Only readings that all four could forecast are scored, and the best of each column is bold."
+    st.caption(" ".join([reading, *meanings]))
 
 
 def alternatives(result: WellResult) -> None:
