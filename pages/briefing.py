@@ -9,9 +9,12 @@ from gwcore import studyfile
 from gwcore.districts.settings import METHOD_NAMES, METHODS
 from gwcore.errors import InputError
 from gwcore.report import tables
-from gwcore.report.briefing import Contents, briefing, wells_of_concern, with_outlooks
 from gwcore.ui import state
 from gwcore.ui.widgets import dead_end, finding, heading, progress
+
+heading("Briefing")
+with st.spinner("Getting ready…"):  # A slow import, which a first visit would wait for on a blank page.
+    from gwcore.report.briefing import Contents, briefing, wells_of_concern, with_outlooks
 
 MOST_WELLS = 30
 PREVIEW_HEIGHT = 640
@@ -91,7 +94,6 @@ def data_downloads() -> None:
         )
 
 
-heading("Briefing")
 study = state.study()
 if not study.network.wells:
     dead_end("There is nothing to report yet: this study has no wells.")

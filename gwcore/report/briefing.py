@@ -1,18 +1,16 @@
-"""The briefing: one HTML file in plain language, which needs no internet and prints on A4."""
+"""The briefing: one HTML file in plain language, with no scripts or links, which prints on A4."""
 
 import base64
 import datetime
 from dataclasses import dataclass, replace
 
 import pandas as pd
-import plotly.io
-from plotly.offline import get_plotlyjs
 
 from gwcore.charts.maps_layer import Look, layer_of, outlines_of
 from gwcore.charts.maps_png import map_png
 from gwcore.charts.network import STATUS_COLOURS
 from gwcore.charts.outlook import fan_chart
-from gwcore.charts.style import mark_synthetic
+from gwcore.charts.still import still_svg
 from gwcore.districts import findings
 from gwcore.districts.settings import Method
 from gwcore.io.table import Table
@@ -23,14 +21,13 @@ from gwcore.study import Study
 from gwcore.wells.batch import attempt
 from gwcore.wells.checks import lead_verdict, verdict
 from gwcore.wells.critical import crossing_sentence
+from gwcore.wells.outlook import outlook_of
 from gwcore.wells.result import Failure
 from gwcore.wells.scenario import Scenario
-from gwcore.wells.whatif import what_if
+from gwcore.wells.whatif import Explorer
 
 WELLS_SHOWN = 3
 WELLS_LISTED = 10
-CHART_SIZE = {"width": 670, "height": 235}
-"""Pixels, which fill the width of an A4 page."""
 
 
 @dataclass(frozen=True)
@@ -82,9 +79,8 @@ def briefing(study: Study, contents: Contents | None = None) -> str:
         .reset_index()
         .to_dict("records"),
         districts=_districts(study, contents),
-        wells=[_well(study, well, contents.rain_change, number) for number, well in enumerate(wells)],
+        wells=[_well(study, well, contents.rain_change) for well in wells],
         sources=[_source(source) for source in study.tables],
-        plotly_js=get_plotlyjs() if wells else "",
     )
 
 
@@ -106,7 +102,7 @@ def _districts(study: Study, contents: Contents) -> dict[str, object] | None:
     }
 
 
-def _well(study: Study, name: str, rain_change: float, number: int) -> dict[str, object]:
+def _well(study: Study, name: str, rain_change: float) -> dict[str, object]:
     outcome = study.results.get(name) or study.failures[name]
     about = {"name": name, "status": study.status.at[name, "status"]}
     if isinstance(outcome, Failure):
@@ -114,16 +110,9 @@ def _well(study: Study, name: str, rain_change: float, number: int) -> dict[str,
     well, scenario = study.network.well(name), study.scenarios.get(name, Scenario())
     if not scenario.changed and "rain_mm" in well.drivers:
         scenario = replace(scenario, changes={"rain_mm": rain_change})
-    answer = what_if(well, outcome, scenario)
-    unchanged = what_if(well, outcome, Scenario(months=scenario.months))
-    figure = fan_chart(answer).update_layout(CHART_SIZE, template="plotly_white", font_size=11)
-    chart = plotly.io.to_html(
-        mark_synthetic(figure) if study.synthetic else figure,
-        config={"staticPlot": True},
-        include_plotlyjs=False,
-        full_html=False,
-        div_id=f"outlook-{number}",
-    )
+    explorer = Explorer(outlook_of(well, outcome))
+    answer, unchanged = explorer.what_if(scenario), explorer.what_if(Scenario(months=scenario.months))
+    chart = base64.b64encode(still_svg(fan_chart(answer), "Synthetic data" * study.synthetic)).decode()
     sentences = [unchanged.sentence, answer.sentence * scenario.changed, crossing_sentence(answer)]
     trust = dict.fromkeys([verdict(outcome), lead_verdict(outcome), *answer.cautions])
     return about | {"chart": chart, "sentences": sentences, "trust": list(trust)}

@@ -60,7 +60,7 @@ def test_names_stay_text_from_upload_to_briefing(visitor, tmp_path):
     expect(page.get_by_text("of 4 modelled wells")).to_be_visible()
     (tmp_path / "briefing.html").write_bytes(visitor.go("Briefing").download("Download the briefing"))
     page.set_content((tmp_path / "briefing.html").read_text("utf-8"))
-    expect(page.locator(".js-plotly-plot")).to_have_count(3)
+    expect(page.get_by_role("img", name="Outlook of")).to_have_count(3)
     assert set(AWKWARD_NAMES) <= set(page.locator("td:first-child").all_inner_texts())
 
 
