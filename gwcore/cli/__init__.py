@@ -28,7 +28,16 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise
         except (InputError, OSError) as error:
-            raise click.ClickException(str(error)) from error
+            raise click.ClickException(_message(error, ctx.invoked_subcommand)) from error
+
+
+def _message(error: Exception, command: str | None) -> str:
+    """Only `gwcore read` has the options that say how a table is read."""
+    from gwcore.io.table import Ambiguous
+
+    if isinstance(error, Ambiguous) and command != "read" and error.choice != "name_column":
+        return f"{error.question} Convert it first: gwcore read FILE > tidy.csv, with {error.remedy}."
+    return str(error)
 
 
 @click.group(cls=Commands)

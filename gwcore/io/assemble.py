@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gwcore.io.flags import FLAGS
-from gwcore.io.gauges import pair_gauges
+from gwcore.io.gauges import no_pairs, pair_gauges
 from gwcore.io.identity import identify
 from gwcore.io.quality import CODE, EXCLUDES, flag_readings
 from gwcore.io.table import Table, joined
@@ -49,9 +49,10 @@ def assemble(
     readings["flag"], readings["used"] = _as_flags(flags), ~EXCLUDES[flags]
     if overruled is not None and len(overruled):
         _overrule(readings, overruled)
-    return Network(
-        readings, sites[SITE_COLUMNS], pair_gauges(_spans(readings, series), sites, confirmed or {})
-    )
+    if set(readings["variable"].cat.categories) <= set(LEVELS):
+        return Network(readings, sites[SITE_COLUMNS], no_pairs())
+    pairs = pair_gauges(_spans(readings, series), sites, confirmed or {})
+    return Network(readings, sites[SITE_COLUMNS], pairs)
 
 
 def _as_flags(codes: np.ndarray) -> pd.Categorical:
@@ -117,9 +118,8 @@ def _overrule(readings: pd.DataFrame, overruled: pd.DataFrame) -> None:
 
 
 def _spans(readings: pd.DataFrame, series: np.ndarray) -> pd.DataFrame:
-    """The first and last date of each series that has a used reading. Levels alone need no gauges."""
-    has_drivers = not set(readings["variable"].cat.categories) <= set(LEVELS)
-    used = np.flatnonzero(readings["used"].to_numpy()) if has_drivers else np.zeros(0, int)
+    """The first and last date of each series that has a used reading."""
+    used = np.flatnonzero(readings["used"].to_numpy())
     first, last = used[np.diff(series[used], prepend=-1) != 0], used[np.diff(series[used], append=-1) != 0]
     dates = readings["date"].to_numpy()
     return (

@@ -30,9 +30,14 @@ def pair_gauges(spans: pd.DataFrame, sites: pd.DataFrame, confirmed: Mapping[str
         for why, found in _pairs(wells, sources.set_index("site"), variable in WEATHER, sites, confirmed)
     ]
     if not pairs:
-        return pd.DataFrame(columns=COLUMNS, dtype="str").astype({"km": float})
+        return no_pairs()
     paired = pd.concat(pairs).astype("str").sort_values(["well", "variable"], ignore_index=True)
     return paired.assign(km=_km(sites.loc[paired["well"]], sites.loc[paired["site"]]).round(1))[COLUMNS]
+
+
+def no_pairs() -> pd.DataFrame:
+    """The pairing of a network in which no well has a gauge."""
+    return pd.DataFrame({name: pd.Series(dtype=float if name == "km" else "str") for name in COLUMNS})
 
 
 def _pairs(

@@ -35,6 +35,8 @@ SETTLED_READINGS = 8
 OUTLIER_MARGINS = {True: (3, 10.0), False: (10, 50.0)}
 """For a settled record and a young one: the margin beyond its range, in ranges and at least in metres."""
 NEVER_ARTESIAN_M = 5.0
+MISPLACED_POINT = 10
+"""One or two readings show no range, so the next must also be this many times as deep."""
 SPIKE_STEPS, SPIKE_M, FLOOD_DEVIATIONS = 10, 0.5, 6
 JUMP_DEVIATIONS, JUMP_M, JUMP_SIDE = 4, 1.0, 5
 FLAT_READINGS, FLAT_SPAN = 6, np.timedelta64(90, "D")
@@ -162,7 +164,8 @@ def _walk(values: list[float], aged: list[bool], is_depth: bool) -> list[bool]:
             far = max(low - value, value - high) > margin
             risen = is_depth and value < 0 and low > NEVER_ARTESIAN_M and before > NEVER_ARTESIAN_M
             confirms = hits[-1] and abs(value - before) < margin
-            odd = count > 2 and (((far or risen) and not confirms) or (hits[-1] and value == before))
+            odd = ((far or risen) and not confirms) or (hits[-1] and value == before)
+            odd &= count > 2 or (is_depth and far and value > MISPLACED_POINT * high)
             if not odd:
                 low, high = min(low, value), max(high, value)
         hits.append(odd)

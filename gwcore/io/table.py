@@ -123,14 +123,14 @@ class Ambiguous(InputError):
     """The file can be read in several ways, and only the user can say which is right.
 
     `choice` is the field of Choices that settles it, and `options` maps each answer, in plain
-    words, to that field's value. The message ends with the command's option for it.
+    words, to that field's value. `remedy` lists the same as options of the command.
     """
 
     def __init__(self, question: str, choice: str, options: Mapping[str, str | bool]) -> None:
         self.question, self.choice, self.options = question, choice, dict(options)
         *others, last = (_option(choice, value) for value in options.values())
-        start = "Pass" if choice == "name_column" else "Convert it with gwcore read, and pass"
-        super().__init__(f"{question} {start} {', '.join(others)}{' or ' * bool(others)}{last}.")
+        self.remedy = f"{', '.join(others)}{' or ' * bool(others)}{last}"
+        super().__init__(f"{question} Pass {self.remedy}.")
 
     def __reduce__(self) -> tuple[type, tuple]:
         return type(self), (self.question, self.choice, self.options)

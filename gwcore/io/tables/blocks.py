@@ -1,15 +1,15 @@
 """Finding the tables in a sheet, among its titles, metadata and footers."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from gwcore.io.tables.dates import COMPACT_DATE, EARLIEST, LATEST, month_in
-from gwcore.io.tables.headings import MOST_HEADER_ROWS, SITE_ROLES, read_headings
+from gwcore.io.tables.dates import COMPACT_DATE, EARLIEST, LATEST, month_in, names_a_period
+from gwcore.io.tables.headings import MOST_HEADER_ROWS, SITE_ROLES, numbers_columns, read_headings
 from gwcore.io.tables.sheet import Cell, Sheet, matches
-from gwcore.io.tables.vocabulary import WORDS, either, kind_in, role_of
+from gwcore.io.tables.vocabulary import WORDS, either, is_total, kind_in, role_of
 
 SEARCHED_ROWS = 80
 """The first header is among this many rows of two cells or more. A later one shares a word with it."""
@@ -75,6 +75,8 @@ def note_rows(sheet: Sheet, rows: np.ndarray) -> list[list[str]]:
 def find_blocks(sheet: Sheet) -> list[Block]:
     """Every table of a sheet, from the top."""
     filled = np.count_nonzero(sheet.codes, axis=1)
+    ones = np.flatnonzero(matches(sheet.words.take(sheet.codes[:, 0]), r"\(?1[.)]?"))[:MOST_NOTE_ROWS]
+    filled[[row for row in ones if numbers_columns(sheet.row(row))]] = 0
     figures = np.flatnonzero((sheet.looks >= Cell.NUMBER).any(axis=1) & (filled > 1))
     scores = _header_scores(sheet, filled, figures)
     data = np.setdiff1d(figures, list(scores), assume_unique=True)
@@ -88,6 +90,7 @@ def find_blocks(sheet: Sheet) -> list[Block]:
     top = note_rows(sheet, np.arange(best[starts[0]]))
     texts = np.flatnonzero(sheet.word_looks == Cell.TEXT)
     totals = texts[matches(sheet.words.take(texts), either(WORDS["totals"]) + ":?")]
+    totals = totals[np.array([is_total(label) for label in sheet.texts(totals)], bool)]
     blocks: list[Block] = []
     previous = None
     for start, end in zip(starts, [*(best[start] for start in starts[1:]), len(filled)], strict=True):
@@ -97,8 +100,24 @@ def find_blocks(sheet: Sheet) -> list[Block]:
             notes = top + note_rows(sheet, between[(sheet.looks[between] != Cell.DATE).all(axis=1)])
         headings, previous = read_headings(sheet, header, start)
         rows = _without_totals(sheet, previous + np.flatnonzero(filled[previous:end]), totals)
-        blocks += [Block(sheet, header, headings, rows, notes)] if len(rows) else []
+        blocks += _sections(Block(sheet, header, headings, rows, notes), filled) if len(rows) else []
     return blocks
+
+
+def _sections(block: Block, filled: np.ndarray) -> list[Block]:
+    """A table with no column of sites may name each site on a row of its own, above its readings."""
+    sheet, rows, roles = block.sheet, block.rows, set(map(role_of, block.headings))
+    if filled[rows[0]] > 1 or roles & {*SITE_ROLES, "place"} or not roles & {"date", "year"}:
+        return [block]
+    lone = (filled[rows] == 1) & (sheet.looks[rows].max(axis=1) == Cell.TEXT)
+    starts = np.flatnonzero(lone[:-1] & ~lone[1:])
+    labels = sheet.texts(sheet.codes[rows[starts]].max(axis=1))
+    if len(starts) < 2 or not lone[: starts[0] + 1].all() or all(map(names_a_period, labels)):
+        return [block]
+    return [
+        replace(block, rows=under[1:], notes=[*block.notes, ["Site id", label.rpartition(":")[2].strip()]])
+        for label, under in zip(labels, np.split(rows, starts)[1:], strict=True)
+    ]
 
 
 def _without_totals(sheet: Sheet, rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -157,7 +176,9 @@ def _counts_time(sheet: Sheet, row: int) -> bool:
     years = min(numbers) >= EARLIEST and max(numbers) <= LATEST and len(set(numbers)) > 1
     if all(re.fullmatch(COMPACT_DATE, text) for text in texts):
         years = any(role_of(word) in SITE_ROLES for word in sheet.row(row)[:LABEL_COLUMNS])
-    ordered = sorted(numbers) in (numbers, numbers[::-1])
+    cycle = list(dict.fromkeys(numbers))  # the same years may come under each season
+    repeats = numbers == cycle * (len(numbers) // len(cycle))
+    ordered = sorted(numbers) in (numbers, numbers[::-1]) or (repeats and cycle == sorted(cycle))
     return (years and ordered) or (len(numbers) >= 12 and numbers == list(range(1, len(numbers) + 1)))
 
 
@@ -185,6 +206,8 @@ def _score(sheet: Sheet, row: int, below: np.ndarray, later: bool) -> int:
         {"date", "year"} & set(roles)
         or ("time" in roles and dated.any())
         or periods > 1
+        or (roles[:1] == ["day"] and known > 1)
+        or (roles[:1] == ["month"] and any(month_in(word)[0] > 0 for word in sheet.row(below[0])))
         or (SITE_ROLES & set(roles) and known + periods > 1)
     ):
         return known + periods

@@ -9,13 +9,14 @@ import numpy as np
 
 from gwcore.io.table import KINDS, Choices
 from gwcore.io.tables.blocks import Block
-from gwcore.io.tables.dates import Order
+from gwcore.io.tables.dates import YEAR, Order, month_in, names_a_period
 from gwcore.io.tables.sheet import Cell
 from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
 
 OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
 SAMPLE_ROWS = 5
 LONGEST_TITLE = 160
+_NOT_ONE_YEAR = re.compile(r"(?i)\d ?[-/–] ?\d|\b(since|from|until|to) \d{4}|normal|long.term")
 _POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(?=[ ,]+[a-z]{3}|$)")
 
 
@@ -74,6 +75,17 @@ class Context:
             for line, first in pairs
             if len(line) <= LONGEST_TITLE and role_of(first) in about_values and line[-1] != ":"
         ]
+
+    @cached_property
+    def period(self) -> dict[str, int]:
+        """The one calendar year, and any month, that the metadata, nearest title or sheet's name gives."""
+        title = " ".join(cell for line in self.block.notes[-1:] for cell in line)
+        for text in (self.details.get("year", ("", ""))[1], title, self.names[0]):
+            years = re.findall(YEAR, text)
+            if len(years) == 1 and not _NOT_ONE_YEAR.search(text):
+                month = month_in(text)[0] if names_a_period(text) else 0
+                return {"year": int(years[0])} | ({"month": month} if month > 0 else {})
+        return {}
 
     def legend(self, heading: str) -> str:
         """What a note that begins with this heading says, with a unit given on the next line."""

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from gwcore.io.table import Ambiguous
 from gwcore.io.tables.sheet import matches
-from gwcore.io.tables.vocabulary import WORDS, fold
+from gwcore.io.tables.vocabulary import WORDS, fold, kind_in, role_of
 
 NO_DATE = np.datetime64("NaT", "s")
 EARLIEST, LATEST = 1750, 2200
@@ -20,6 +20,7 @@ SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 SERIALS = (3_000, 80_000)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
+YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
 COMPACT_DATE = r"(?:19|20)\d{4}(?:\d\d)?|[1-5]\d{4}"
 """A heading such as 202005, 20200531 or a spreadsheet's 43982."""
 
@@ -61,6 +62,13 @@ def month_in(text: str) -> tuple[int, bool, str]:
             is_round = place >= len(MONTHS) and len(found) == 1
     named = len(found) == 1 or (len(found) == 2 and re.search("mon|rabi|kharif", fold(text)))
     return (found[0] if named else -bool(found)), is_round, " ".join(rest.split())
+
+
+def names_a_period(label: str) -> bool:
+    """Whether the label of a sheet or a section is a time, as "Rain 2019" is, and so no site."""
+    rest, years = re.subn(rf"{YEAR}(?: ?[-/] ?(?:\d\d)+)?", "", label)
+    month, _, others = month_in(rest)
+    return bool(years or month) and (not others or role_of(others) == "year" or bool(kind_in(others)))
 
 
 def compose(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
@@ -186,7 +194,27 @@ def _from_text(texts: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
         if day_first is None:
             day_first = _day_first(texts.filter(either_way), by_day, by_month, order.usual, notes)
         dates[either_way] = by_day if day_first else by_month
+        if (np.isnat(by_day) | np.isnat(by_month)).all():
+            dates = _turned_back(dates, dashed, either_way, notes)
     return dates
+
+
+def _turned_back(dates: np.ndarray, dashed: pa.Array, typed: np.ndarray, notes: list[str]) -> np.ndarray:
+    """A spreadsheet set to the other order converts days up to 12 wrongly, and leaves the rest as typed."""
+    turned = np.where(typed, dates, _parsed(dashed, ("%Y-%d-%m",)))
+    known = ~np.isnat(dates)
+    if np.isnat(turned[known]).any() or _disorder(turned[known]) * 2 >= _disorder(dates[known]):
+        return dates
+    notes.append(
+        "A spreadsheet had swapped day and month in days up to 12. The rows' order shows it: undone."
+    )
+    return turned
+
+
+def _disorder(dates: np.ndarray) -> int:
+    """How many steps go against the usual direction."""
+    steps = np.diff(dates).astype(np.int64)
+    return int(min(np.sum(steps < 0), np.sum(steps > 0)))
 
 
 def _day_first(

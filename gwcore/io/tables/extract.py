@@ -12,6 +12,7 @@ from gwcore.io.tables.cells import Cells, row_parts, sort_cells
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import NO_DATE
 from gwcore.io.tables.details import MEASURED
+from gwcore.io.tables.headings import MOST_HEADER_ROWS
 from gwcore.io.tables.ledger import FATES, Fate, column_uses, measure_uses, row_fates
 from gwcore.io.tables.measures import Measure, settle
 from gwcore.io.tables.numbers import read_degrees
@@ -109,7 +110,8 @@ def _with_headed_sites(
         for measure in measures
         if measure.site and measure.heading in columns
     }
-    for line in context.block.notes:  # positions written over each site's column
+    heading_rows = map(context.block.sheet.row, context.block.rows[:MOST_HEADER_ROWS])
+    for line in (*context.block.notes, *heading_rows):  # positions written over each site's column
         if (role := role_of(line[0])) in ("lat", "lon") and sum(map(bool, line)) > 2:
             table[role] = pd.Series(
                 {site: read_degrees(line[column]) for site, column in under.items()}, dtype=float

@@ -9,6 +9,7 @@ from gwcore.io.tables.sheet import Sheet
 from gwcore.io.tables.vocabulary import kind_in, role_of
 
 MOST_HEADER_ROWS = 4
+FEWEST_NUMBERED = 4
 SITE_ROLES = {"site", "name", "district", "region"}
 _DETAIL_ROLES = {"lat", "lon", "ground", "well_depth", "district"}
 _WIDTH_OR_RULE = r"\d+[sdn]|[-=:+ ]*"
@@ -20,7 +21,7 @@ def read_headings(sheet: Sheet, header: int, data: int) -> tuple[list[str], int]
     first = header + 1
     while first < min(data, header + MOST_HEADER_ROWS):
         lower = sheet.row(first)
-        if not all(re.fullmatch(_WIDTH_OR_RULE, cell) for cell in lower):
+        if not (numbers_columns(lower) or all(re.fullmatch(_WIDTH_OR_RULE, cell) for cell in lower)):
             if not any(lower[1:]) or _names_a_site(headings, lower):
                 break
             headings = list(map(_joined, _spread(headings, lower), lower))
@@ -31,6 +32,12 @@ def read_headings(sheet: Sheet, header: int, data: int) -> tuple[list[str], int]
     if header and (np.any(sheet.codes[above, 1:]) or not headings[0]):
         headings = _with_upper(sheet.row(above), headings)
     return headings, first
+
+
+def numbers_columns(row: list[str]) -> bool:
+    """Whether a row only counts the columns from the first, as printed tables do under their headings."""
+    cells = [cell.strip("().") for cell in row[: sum(map(bool, row))]]
+    return len(cells) >= FEWEST_NUMBERED and cells == [str(n) for n in range(1, len(cells) + 1)]
 
 
 def _names_a_site(headings: list[str], row: list[str]) -> bool:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from dataclasses import replace
 
 import charset_normalizer
 import numpy as np
@@ -16,7 +17,9 @@ from gwcore.errors import InputError
 from gwcore.io import limits
 from gwcore.io.csvout import unguard
 from gwcore.io.table import NoTable
+from gwcore.io.tables.groups import fill_down
 from gwcore.io.tables.sheet import Cell, Sheet, is_ascii, looks
+from gwcore.io.tables.vocabulary import WORDS
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 SEPARATORS = "\t;|,"
@@ -24,6 +27,8 @@ SAMPLE_CHARACTERS = 200_000
 SAMPLE_LINES = 40
 SAMPLE_CELLS = 30
 MOST_LINES_IN_A_CELL = 20
+NO_WIDTH = "\u200b"
+"""Put before a cell of a web page, it keeps an id such as 007 from being read as a number."""
 OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 SAVE_AGAIN = "Save it as CSV (UTF-8) or as an Excel workbook."
 
@@ -31,6 +36,20 @@ SAVE_AGAIN = "Save it as CSV (UTF-8) or as an Excel workbook."
 def load_sheets(name: str, data: bytes) -> list[Sheet]:
     """The sheets of a workbook, or the one sheet of a text file. The content decides, not the name."""
     limits.check_size(name, len(data))
+    return [_without_dittos(sheet) for sheet in _sheets(name, data)]
+
+
+def _without_dittos(sheet: Sheet) -> Sheet:
+    """Each ditto mark replaced by the cell that it repeats."""
+    is_ditto = pc.is_in(sheet.words, pa.array(WORDS["ditto"])).to_numpy(False)
+    if not is_ditto.any():
+        return sheet
+    dittos = is_ditto[sheet.codes]
+    above = np.apply_along_axis(fill_down, 0, np.where(dittos, 0, sheet.codes))
+    return replace(sheet, codes=np.where(dittos, above, sheet.codes))
+
+
+def _sheets(name: str, data: bytes) -> list[Sheet]:
     if limits.is_zip(data) or data.startswith(OLD_EXCEL):
         return _workbook(name, data)
     lines = data.count(b"\n") or data.count(b"\r")
@@ -44,6 +63,8 @@ def load_sheets(name: str, data: bytes) -> list[Sheet]:
         raise NoTable(f"{name} is empty. Download or save it again.")
     if not start or "\0" in text or start.startswith("%PDF"):
         raise NoTable(f"{name} is not a table: it is neither readable text nor a workbook. {SAVE_AGAIN}")
+    if start.startswith("<") and re.search(r"(?i)<td\b", start):
+        return [_web_page(name, text)]
     if re.match(r"(?i)<(!doctype|\?xml|html|table|head|meta|body|div|style)\b|\[?\s*\{\s*\"|\[\s*\[", start):
         raise NoTable(f"{name} is a web page, XML or JSON, not a table. {SAVE_AGAIN}")
     try:
@@ -149,9 +170,24 @@ def _encoded(chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array]:
         words = pc.replace_with_mask(
             words, guarded, pa.array(map(unguard, words.filter(guarded).to_pylist()))
         )
-    trimmed = pc.utf8_trim(words, " \t\r\n\u200b\ufeff\x1a").dictionary_encode()
+    trimmed = pc.utf8_trim(words, f" \t\r\n{NO_WIDTH}\ufeff\x1a").dictionary_encode()
     places = np.concatenate([chunk.indices.to_numpy() for chunk in raw.chunks])
     return trimmed.indices.to_numpy()[places[1:]], trimmed.dictionary
+
+
+def _web_page(name: str, text: str) -> Sheet:
+    """The tables of a page, one under another: portals export them under the name of a workbook."""
+    if re.search(r"(?i)span\W{1,4}\d{5}", text):
+        raise InputError(f"{name} has a cell that spans over 9,999 rows or columns. {SAVE_AGAIN}")
+    plain = re.sub(r"(?i)(</?)(?:th|(thead))\b", lambda tag: tag[1] + ("tbody" if tag[2] else "td"), text)
+    page = re.sub(r"(?i)<td\b[^<>]*>", f"\\g<0>{NO_WIDTH}", re.sub(r"^\s*<\?xml.*?>", "", plain))
+    try:
+        tables = pd.read_html(io.StringIO(page), flavor="lxml")
+    except (ValueError, SyntaxError) as error:
+        raise NoTable(f"{name} is a web page with no table that can be read. {SAVE_AGAIN}") from error
+    cells = pd.concat(tables).fillna("").to_numpy(object, copy=True)
+    cells[((cells == cells[:, :1]) | (cells == "")).all(axis=1), 1:] = ""  # a title that spans the table
+    return _worksheet(name, "", cells.tolist())
 
 
 def _workbook(name: str, data: bytes) -> list[Sheet]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from gwcore.io.table import KINDS, Ambiguous
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.vocabulary import fold, kind_in, names_another_level, unit_in
+from gwcore.io.tables.vocabulary import fold, is_total, kind_in, names_another_level, unit_in
 from gwcore.network import LEVELS, name_of
 
 LEVEL_KINDS = ("depth", "head")
@@ -66,6 +66,11 @@ class Measure:
 def settle(measures: list[Measure], context: Context, has_sites: bool) -> list[Measure]:
     """The same measures, each with its kind. Raises Ambiguous where the file does not say."""
     measures = [_recognised(measure, context) for measure in measures]
+    if not has_sites and sum(not m.kind and not is_total(m.title) for m in measures) > 1:
+        measures = [
+            replace(m, kind="ignore") if is_total(m.title) and not context.role_said(m.title) else m
+            for m in measures
+        ]
     main = _main(measures, context, has_sites)
     if not main and context.choices.kind:  # what the user said is about another table of the file
         context = replace(context, choices=replace(context.choices, kind=None, unit=None))

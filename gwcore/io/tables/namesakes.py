@@ -60,8 +60,8 @@ def labelled(spots: pd.DataFrame, visits: pd.DataFrame, by_id: bool, notes: list
     member = np.full(len(spots), -1)
     member[shared.index] = pd.factorize(shared["address"])[0]
     families = shared.groupby("family")
-    extent = (families[["lat", "lon"]].transform("max") - families[["lat", "lon"]].transform("min")).max(
-        axis=1
+    extent = np.fmax(
+        *(families[axis].transform("max") - families[axis].transform("min") for axis in ("lat", "lon"))
     )
     far = (extent > APART_DEGREES) | (extent.isna() & (families["district"].transform("nunique") > 1))
     shared = shared[_read_at_once(family, member, visits)[shared.index] | (far & (not by_id))]

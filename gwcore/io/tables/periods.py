@@ -10,16 +10,26 @@ import pyarrow as pa
 
 from gwcore.errors import InputError
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.dates import COMPACT_DATE, MONTHS, NO_DATE, compose, month_in, read_dates, read_times
-from gwcore.io.tables.groups import fill_down
+from gwcore.io.tables.dates import (
+    COMPACT_DATE,
+    MONTHS,
+    NO_DATE,
+    YEAR,
+    compose,
+    month_in,
+    read_dates,
+    read_times,
+)
+from gwcore.io.tables.groups import fill_down, grouped
 from gwcore.io.tables.numbers import read_numbers
 from gwcore.io.tables.roles import split_years
 from gwcore.io.tables.sheet import Cell, looks
 from gwcore.io.tables.vocabulary import fold
 
-_YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
 _FULL_DATE = rf"\d{{4}}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{{4}}|^x?(?:{COMPACT_DATE})$"
 SHORTEST_MONTH = 28
+MERGED_SHARE = 1 / 3
+"""Fewer blank dates than this are omissions, not merged cells."""
 DATE_PARTS = ("year", "month", "day", "day_of_year")
 ROUNDS_NOTE = "Rounds are dated January (post-monsoon rabi), May (pre-monsoon), August and November."
 
@@ -62,9 +72,7 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
     if "date" in roles:
         dates = _row_dates(context, roles)
     else:
-        parts = {
-            part: _part(context, part, roles.index(part))[:, None] for part in DATE_PARTS if part in roles
-        }
+        parts = {part: _part(context, part, roles)[:, None] for part in DATE_PARTS if part in roles}
         split = "year" in roles and split_years(context, roles.index("year"))
         if split and "month" in parts:
             raise InputError(
@@ -73,12 +81,30 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
         if across := _parts_across(context, parts, headings, split):
             return across
         if "year" not in parts:
-            return None
+            if not (parts := _with_period(context, parts, headings)):
+                return None
+            if across := _parts_across(context, parts, headings, split):
+                return across
         dates = _composed(parts)[:, 0]
     if "time" in roles:
         places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
         dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
     return Timing(values, [block.names[column] for column in values], dates[:, None], dates)
+
+
+def _with_period(
+    context: Context, parts: dict[str, np.ndarray], headings: dict[int, str]
+) -> dict[str, np.ndarray]:
+    """The parts of a table of one year or one round, completed from its title; or else no parts."""
+    period = dict(context.period)
+    if "month" in parts or len(_named_months(headings, [])) > 1:
+        period.pop("month", None)
+    elif "month" not in period or not headings:
+        return {}
+    if not period:
+        return {}
+    context.notes.append("No column gives the year, so it is taken from the title or the sheet's name.")
+    return {part: np.full((len(context.block.rows), 1), float(n)) for part, n in period.items()} | parts
 
 
 def _composed(parts: dict[str, np.ndarray]) -> np.ndarray:
@@ -106,7 +132,11 @@ def _paired_dates(context: Context, roles: list[str], values: list[int]) -> Timi
     dates = read_dates(words, context.order, context.notes)[places[:, nearest]]
     if (dates.astype("M8[D]") == dates[:, :1].astype("M8[D]")).all():
         return None
-    return Timing(values, [block.names[column] for column in values], dates, np.fmax.reduce(dates, axis=1))
+    titles = [block.names[column] for column in values]
+    if {"site", "name"} & set(roles):  # the pairs are then one site's visits, perhaps named for their rounds
+        headings = (block.headings[column] for column in values)
+        titles = [month_in(heading)[2] if month_in(heading)[0] else heading for heading in headings]
+    return Timing(values, titles, dates, np.fmax.reduce(dates, axis=1))
 
 
 def _row_dates(context: Context, roles: list[str]) -> np.ndarray:
@@ -117,17 +147,35 @@ def _row_dates(context: Context, roles: list[str]) -> np.ndarray:
     for places, words in sorted(columns, key=lambda column: (-len(column[1]), -column[1].nbytes)):
         if np.isnat(dates).any():
             dates = np.where(np.isnat(dates), read_dates(words, context.order, context.notes)[places], dates)
-    return dates
+    return _shared_dates(context, roles, dates) if np.isnat(dates).mean() >= MERGED_SHARE else dates
 
 
-def _part(context: Context, part: str, column: int) -> np.ndarray:
-    """A column of years, months or days as numbers. A blank year repeats the one above."""
+def _shared_dates(context: Context, roles: list[str], dates: np.ndarray) -> np.ndarray:
+    """A date written once for a round of visits repeats down, if no site is then read twice on it."""
+    codes = context.block.codes
+    sites = next((codes[:, column] for column, role in enumerate(roles) if role in ("site", "name")), None)
+    if sites is None or not sites.all():
+        return dates
+    written = fill_down(np.where(codes[:, roles.index("date")], np.arange(1, len(dates) + 1), 0))
+    if not written.all() or written[-1] == 1 or grouped(sites, written).max() + 1 < len(dates):
+        return dates
+    context.notes.append("A blank date is taken to repeat the one above it.")
+    return np.where(np.isnat(dates), dates[written - 1], dates)
+
+
+def _part(context: Context, part: str, roles: list[str]) -> np.ndarray:
+    """A column of years, months or days as numbers. A blank repeats the one above, but for the last part."""
+    column = roles.index(part)
     sheet, codes = context.block.sheet, context.block.codes[:, column]
-    if part == "year":
+    if part == "year" or (part == "month" and "day" in roles):
         codes = fill_down(codes)
-        if split_years(context, column):
-            return pd.to_numeric(sheet.series(codes).str[:4], errors="coerce").to_numpy(float)
+    if part == "year" and split_years(context, column):
+        return pd.to_numeric(sheet.series(codes).str[:4], errors="coerce").to_numpy(float)
     numbers = read_numbers(sheet, codes, ".")
+    if part == "year" and (numbers >= 10).any() and not (numbers >= 100).any():
+        context.notes.append("Years of two digits are taken to be within the last hundred years.")
+        latest = pd.Timestamp.now().year + 1
+        return latest - (latest - numbers) % 100
     if part == "month":
         places, words = sheet.distinct(codes)
         named = np.array([month_in(word)[0] for word in words.to_pylist()])
@@ -140,7 +188,7 @@ def _split(heading: str) -> tuple[str, str]:
     if full := re.search(_FULL_DATE, heading.lower()):
         return full[0].lstrip("x"), heading[: full.start()] + heading[full.end() :]
     month, _, rest = month_in(heading)
-    year = re.search(_YEAR, rest) or re.search(r"\b\d\d\b", rest)
+    year = re.search(YEAR, rest) or re.search(r"\b\d\d\b", rest)
     if month <= 0 or not year:
         return "", heading
     return f"{MONTHS[month - 1]}-{year[0]}", rest[: year.start()] + rest[year.end() :]
@@ -175,7 +223,7 @@ def _parts_across(
 ) -> Timing | None:
     """Headings that give the one part of the date that the rows lack. `split` years turn within a row."""
     if "year" not in parts:
-        years = {column: re.search(_YEAR, heading) for column, heading in headings.items()}
+        years = {column: re.search(YEAR, heading) for column, heading in headings.items()}
         part, found = (
             "year",
             {c: (int(y[0]), y.string.replace(y[0], "").strip(" |_-")) for c, y in years.items() if y},

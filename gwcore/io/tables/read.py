@@ -2,21 +2,24 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
 from gwcore.io.table import KINDS, Ambiguous, Choices, NoTable, Table, joined
-from gwcore.io.tables.blocks import MOST_NOTE_ROWS, find_blocks, note_rows
+from gwcore.io.tables.blocks import MOST_NOTE_ROWS, Block, find_blocks, note_rows
 from gwcore.io.tables.context import Context
+from gwcore.io.tables.dates import names_a_period
 from gwcore.io.tables.extract import Extract, extract
 from gwcore.io.tables.ledger import FATES, Fate
 from gwcore.io.tables.load import load_sheets
 from gwcore.io.tables.sheet import Sheet
-from gwcore.io.tables.vocabulary import fold
+from gwcore.io.tables.vocabulary import fold, kind_in
 from gwcore.network import SITE_COLUMNS, name_of
 
+WEATHER_KINDS = ("rain", "temperature", "evaporation")
 FEWEST_ROWS_TO_ASK = 5
 """A smaller table beside the main one is passed over, rather than asked about."""
 
@@ -75,7 +78,7 @@ def _contexts(stem: str, sheets: list[Sheet], choices: Choices) -> list[Context]
             f"There is no sheet '{choices.sheet}'. The sheets are: {', '.join(s.name for s in sheets)}."
         )
     contexts = [
-        Context(block, shared + block.notes, [sheet.name, stem], choices)
+        Context(block, shared + block.notes, [sheet.name, stem], _for_sheet(choices, block, len(chosen)))
         for sheet in chosen
         for block in found[sheet]
     ]
@@ -89,6 +92,15 @@ def _contexts(stem: str, sheets: list[Sheet], choices: Choices) -> list[Context]
     return contexts
 
 
+def _for_sheet(choices: Choices, block: Block, sheets: int) -> Choices:
+    """What the user says of a workbook's levels is not about its sheet named for the weather."""
+    own = kind_in(block.sheet.name)
+    other = sheets > 1 and own in WEATHER_KINDS and choices.kind not in (None, own)
+    if other and {kind_in(heading) for heading in block.headings} <= {"", "value"}:
+        return replace(choices, kind=own, unit=None, negate=None)
+    return choices
+
+
 def _only_site(context: Context, contexts: list[Context]) -> str:
     """The name of a block's site where no column gives it: the metadata's, the sheet's or the file's."""
     if context.choices.site:
@@ -99,8 +111,7 @@ def _only_site(context: Context, contexts: list[Context]) -> str:
     sheet, stem = context.names
     twins = (other for other in contexts if other.block.sheet is not context.block.sheet)
     a_sheet_a_site = any(other.block.headings == context.block.headings for other in twins)
-    is_year = sheet.isdecimal() and len(sheet) == 4 and sheet[:2] in ("19", "20")
-    return sheet if a_sheet_a_site and not is_year else stem
+    return sheet if a_sheet_a_site and not names_a_period(sheet) else stem
 
 
 def _extracts(contexts: list[Context]) -> tuple[list[Extract], list[str], Counter[str]]:

@@ -1,10 +1,12 @@
 """Giving each column its role, from its heading and from what it holds."""
 
 import re
+from itertools import pairwise
 
 from gwcore.errors import InputError
 from gwcore.io.table import KINDS
 from gwcore.io.tables.context import Context
+from gwcore.io.tables.dates import YEAR, month_in
 from gwcore.io.tables.sheet import Cell, matches
 from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
 
@@ -35,13 +37,25 @@ def assign_roles(context: Context) -> list[str]:
             for name, role in zip(names, roles, strict=True)
         ]
     if "date" not in roles and "year" not in roles and not lists_sites:
-        unused = [
-            column for column, role in enumerate(roles) if role in ("text", "ignore") and not said[column]
-        ]
+        across = any(month_in(name)[0] or re.search(YEAR, name) for name in names)
+        free = ("text", "ignore", *(() if across else ("site", "name")))  # "Well" may label the row of names
+        unused = [column for column, role in enumerate(roles) if role in free and not said[column]]
         dated = [column for column in unused if block.holds(column, Cell.DATE)]
         for column in sorted(dated, key=lambda column: roles[column] == "ignore")[:1]:
             roles[column] = "date"
-    return roles
+    return _side_by_side(context, roles) if "date" in roles else roles
+
+
+def _side_by_side(context: Context, roles: list[str]) -> list[str]:
+    """Where columns of dates take even turns with columns of values, all are dates, however headed."""
+    dated = [
+        column
+        for column, role in enumerate(roles)
+        if role == "date" or (role == "text" and context.block.holds(column, Cell.DATE))
+    ]
+    turns = {roles[start:stop].count("value") for start, stop in pairwise([*dated, len(roles)])}
+    even = len(turns) == 1 and 0 not in turns
+    return ["date" if even and column in dated else role for column, role in enumerate(roles)]
 
 
 def _role(context: Context, column: int) -> str:
@@ -56,8 +70,9 @@ def _role(context: Context, column: int) -> str:
     if role in TIME_PARTS and (dated or (role != "year" and numeric and _compact_dates(context, column, 5))):
         return "date"
     if role == "date" and not dated and not (numeric and _compact_dates(context, column, 4)):
-        readings = {"data": "value", "datum": "datum"}
-        return readings.get(fold(heading), "date")
+        if fold(heading) == "date" and re.fullmatch(r"\d\d?", block.example(column)):
+            return "day"
+        return {"data": "value", "datum": "datum"}.get(fold(heading), "date")
     if role in ("name", "month") and numeric and "." in block.example(column):
         role = "" if role == "month" or kind_in(heading) else role
     if role:
@@ -75,7 +90,7 @@ def _role(context: Context, column: int) -> str:
     numbers, words = block.counts[Cell.NUMBER, column], block.counts[Cell.TEXT, column]
     if kind_in(heading) and (numbers or re.match(r"\W*\d", block.example(column))):
         return "value"
-    return "value" if numbers * 4 >= words else "text"
+    return "value" if numbers * 4 >= words or month_in(heading)[0] > 0 else "text"
 
 
 def split_years(context: Context, column: int) -> bool:

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from gwcore.io.tables.vocabulary import WORDS, either
 
-CELL_UNIT = r"(?:[cm]?m|ft|feet|in|inch(?:es)?|[°º] ?[cf]|k|m3|m³)"
+CELL_UNIT = r"(?:m ?bgl|[cm]?m|ft|feet|in|inch(?:es)?|[°º] ?[cf]|k|m3|m³)"
 _GROUPED = r"\d{1,3}(?:,\d\d)*(?:[.,'’ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?"
 NUMBER = rf"[-+−]?(?:\d+(?:[.,]\d+|\.)?|[.,]\d+|{_GROUPED})(?:e[-+]?\d+)?\s*{CELL_UNIT}?\*?"
 _LETTER = "[a-zà-ÿ]"

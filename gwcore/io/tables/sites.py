@@ -106,7 +106,7 @@ def _key_column(context: Context, roles: list[str], dated: np.ndarray) -> int | 
                 filled = 1 - block.counts[: Cell.TEXT, column].sum() / len(block.rows)
                 merits[column] = len(words) * filled * (ID_BONUS if roles[column] == "site" else 1)
         if merits:
-            return max(merits, key=merits.__getitem__)
+            return max(merits, key=lambda column: (merits[column], column * (roles[column] == "place")))
     return None
 
 

@@ -9,7 +9,7 @@ from gwcore.errors import InputError
 from gwcore.io.table import KINDS, Ambiguous
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.measures import Measure
-from gwcore.io.tables.vocabulary import kind_in, unit_in
+from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
 from gwcore.network import name_of
 
 METRES = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "mm": 0.001, "in": 0.0254}
@@ -80,6 +80,15 @@ def _shown(measure: Measure, context: Context) -> str:
     for texts in (stated, titles) if measure.main else ():
         if len(found := {unit_in(text, units) for text in texts} - {""}) == 1:
             return found.pop()
+    return _in_a_name(context.names, list(units)[:USUAL_UNITS]) if measure.main else ""
+
+
+def _in_a_name(names: list[str], units: list[str]) -> str:
+    """A unit that ends the sheet's or the file's name, in brackets or straight after what was measured."""
+    for name in filter(kind_in, names):
+        *before, last = fold(name).split()
+        if (name.endswith(")") or kind_in(" ".join(before[-1:]))) and (unit := unit_in(last, units)):
+            return unit
     return ""
 
 

@@ -59,6 +59,12 @@ def is_bookkeeping(heading: str) -> bool:
     return bool(_pattern("bookkeeping").search(_pattern("kinds", "below_point").sub("", name)))
 
 
+def is_total(label: str) -> bool:
+    """Whether a label is that of a sum or a mean of other rows or columns."""
+    name = label.partition("(")[0]
+    return bool(_pattern("totals").fullmatch(fold(name))) and kind_in(name) in ("", "value")
+
+
 def names_another_level(heading: str) -> bool:
     """Whether a heading such as "tank level" is about something other than the well itself."""
     return kind_in(heading) in ("level", "depth", "head") and bool(
