@@ -28,6 +28,9 @@ SAME_WELLS = {
     "years of two digits": "Well,Year,Month,DTW\nA,20,5,5\nA,20,11,3\nB,20,5,7\nB,20,11,6",
     "each with its own dates": "A date,A,B date,B\n2020-05,5,2020-11,6\n2020-11,3,2020-05,7",
     "each round with its date": "Well,Date,Pre WL,Date,Post WL\nA,2020-05,5,2020-11,3\nB,2020-05,7,2020-11,6",
+    "an id of unknown meaning": "Asset ID,Date,DTW\nA,2020-05,5\nA,2020-11,3\nB,2020-05,7\nB,2020-11,6",
+    "rounds with their years": "Well,Season,DTW\nA,premonsoon 2020,5\nA,Post-monsoon 2020,3\n"
+    "B,premonsoon 2020,7\nB,Post-monsoon 2020,6",
     "a unit in each cell": "Well,May-20,Nov-20\nA,5 mbgl,3 mbgl\nB,7 mbgl,6 mbgl",
     "a sheet for each round": workbook(
         **{
@@ -92,6 +95,11 @@ def test_the_name_of_a_file_may_give_the_unit():
     assert listed(table(content, "rain (in).csv").readings) == ["rain (in) 2020-01-01 rain_mm 50.8"]
     with pytest.raises(Ambiguous, match="unit"):
         table(content, "rain_gauge_m.csv")
+
+
+def test_a_parameter_with_months_across_takes_its_unit_from_the_legend():
+    content = "NASA/POWER\nRAIN_SUM Precipitation (mm)\nPARAMETER,YEAR,JAN,FEB\nRAIN_SUM,2020,10,20"
+    assert read(content) == ["file 2020-01-01 rain_mm 10", "file 2020-02-01 rain_mm 20"]
 
 
 def test_a_gross_slip_in_the_second_reading_is_left_out():

@@ -95,7 +95,8 @@ def _measure(
     """A vague heading gives way to the row's parameter, and a vague parameter to the row's datum."""
     plain, parameter = context.agency.plain, described["parameter"]
     words = plain(heading)
-    chosen = fold(heading) == fold(context.choices.column or "?") or context.role_said(heading) == "driver"
+    named = bool(heading) and fold(heading) == fold(context.choices.column or "")
+    chosen = named or context.role_said(heading) == "driver"
     title = parameter if parameter and kind_in(words) in VAGUE and not chosen else heading
     if parameter:
         words = f"{words if kind_in(words) not in ('', 'value') else ''} {plain(parameter)}"

@@ -170,8 +170,9 @@ def _in_english(text: str) -> str:
     """A date with a month's name, as numbers and the English abbreviation, without any weekday."""
     tokens = re.findall(r"\d+|[^\W\d]+", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text)))
     months = [0 if token.isdigit() else month_in(token)[0] for token in tokens]
-    if sum(months) <= 0 < month_in(text)[0]:  # a round of several words
-        return "-".join([MONTHS[month_in(text)[0] - 1], *filter(str.isdigit, tokens)])
+    month, is_round, _ = month_in(text)
+    if month > 0 and is_round:  # a round may be several words
+        return "-".join([MONTHS[month - 1], *filter(str.isdigit, tokens)])
     kept = (
         MONTHS[m - 1] if m > 0 else t for t, m in zip(tokens, months, strict=True) if m > 0 or t.isdigit()
     )

@@ -69,6 +69,8 @@ def _role(context: Context, column: int) -> str:
         return role
     if role in TIME_PARTS and (dated or (role != "year" and numeric and _compact_dates(context, column, 5))):
         return "date"
+    if role == "month" and month_in(block.example(column))[0] > 0 and re.search(YEAR, block.example(column)):
+        return "date"
     if role == "date" and not dated and not (numeric and _compact_dates(context, column, 4)):
         if fold(heading) == "date" and re.fullmatch(r"\d\d?", block.example(column)):
             return "day"
@@ -79,6 +81,8 @@ def _role(context: Context, column: int) -> str:
         return role
     if fold(heading) in ("id", "code"):
         return "id"
+    if not column and fold(heading).endswith((" id", " code")) and _repeats(context, column):
+        return "text"
     if is_bookkeeping(heading) and not _is_a_well(context, column):
         return "ignore"
     if dated:
@@ -102,6 +106,12 @@ def split_years(context: Context, column: int) -> bool:
     return all(
         (int(word[:4]) + 1) % 100 == int(word[-2:]) for word in words if re.fullmatch(_SPLIT_YEAR, word)
     )
+
+
+def _repeats(context: Context, column: int) -> bool:
+    """Whether a column holds several values, each on several rows, as the ids of sites do."""
+    codes = context.block.codes[:, column]
+    return 1 < len(context.block.sheet.distinct(codes)[1]) <= len(codes) / 2
 
 
 def _is_a_well(context: Context, column: int) -> bool:
