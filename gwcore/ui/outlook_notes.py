@@ -7,6 +7,7 @@ from gwcore.network import name_of
 from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.wells.checks import lead_verdict
 from gwcore.wells.inputs import RECHARGE, SOIL, catalogue
+from gwcore.wells.offsets import YEAR
 from gwcore.wells.outlook import NORMAL_RANGE, Outlook
 from gwcore.wells.record import Record
 from gwcore.wells.result import LongRun, WellResult
@@ -42,6 +43,9 @@ def _long_run(long_run: LongRun, record: Record) -> None:
         else:
             symbols[name] = offered[name].symbol if name in offered else name
             rows.append(("s_k, c_k", "Season", "sin(2π k m / 12) and cos(2π k m / 12), in month m."))
+    if YEAR in long_run.level.inputs:
+        symbols[YEAR] = "y"
+        rows.append(("y", "Year", "Carries on a steady trend that the weather does not explain."))
     typeset(long_run.level, symbols, f"{letter_of(record, record.level)}_t")
     typeset(long_run.storage, symbols, "S")
     st.caption("A memory is a running mean that forgets half in k days. Two numbers mean two such in a row.")
@@ -53,6 +57,8 @@ def outlook_notes(result: WellResult, outlook: Outlook) -> None:
     """What every reader should know, and under it the details."""
     given = outlook.dates[: outlook.given]
     own = f" The weather in your files is used as given, up to {given[-1]:%B %Y}." if len(given) else ""
+    if YEAR in result.whole.long_run.level.inputs:
+        own += " It carries on a steady trend that the weather does not explain."
     st.caption(f"The outlook uses the model refitted on the whole record.{own} {lead_verdict(result)}")
     details = st.expander("How this outlook is made", key="outlook_details", on_change="rerun")
     if details.open:

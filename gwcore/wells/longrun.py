@@ -13,7 +13,7 @@ from scipy.optimize import least_squares, nnls
 from gwcore.gp.algebra import apply, scaled, total
 from gwcore.gp.equation import constant, variable
 from gwcore.network import wet_sign
-from gwcore.wells.offsets import fit_persistence
+from gwcore.wells.offsets import YEAR, fit_persistence, steady_trend
 from gwcore.wells.record import Record
 from gwcore.wells.result import Catchment, LongRun, Store
 from gwcore.wells.seasons import season_columns, seasons_for
@@ -185,5 +185,9 @@ def calibrate(record: Record, steps: int) -> LongRun:
     """Fit the long-run model to the first `steps` steps."""
     problem = _Problem(record, steps)
     long_run = problem.long_run(problem.search())
-    offsets = np.where(record.fitted, record.levels - Simulation(record, long_run).by_step, np.nan)
-    return replace(long_run, persistence=fit_persistence(offsets[:steps], record.month[:steps]))
+    offsets = np.where(record.fitted, record.levels - Simulation(record, long_run).by_step, np.nan)[:steps]
+    years = (record.dates.year + (record.dates.month - 1) / 12).to_numpy()[:steps]
+    if trend := steady_trend(years, offsets):
+        long_run = replace(long_run, level=total([long_run.level, trend]))
+        offsets -= trend.evaluate({YEAR: years})
+    return replace(long_run, persistence=fit_persistence(offsets, record.month[:steps]))

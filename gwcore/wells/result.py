@@ -44,7 +44,8 @@ class Store:
 class LongRun:
     """The level from weather alone: `storage` weighs the stores, and `level` turns that into metres.
 
-    A month leaves the share `persistence` of a reading's offset from this level.
+    Where the well has a steady trend, `level` also takes the `year`. A month leaves the share
+    `persistence` of a reading's offset from this level.
     """
 
     catchment: Catchment

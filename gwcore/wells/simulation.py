@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from gwcore.wells.climate import Climate
-from gwcore.wells.offsets import carry, faded
+from gwcore.wells.offsets import YEAR, carry, faded
 from gwcore.wells.record import Record
 from gwcore.wells.result import LongRun
 from gwcore.wells.seasons import season_columns
@@ -22,10 +22,12 @@ class Simulation:
     record: Record
     long_run: LongRun
 
-    def _levels(self, run: Run, grid: Grid) -> np.ndarray:
-        columns = run.columns(run.means) | season_columns(grid.first + np.arange(grid.count))
+    def _levels(self, run: Run, grid: Grid, later: np.ndarray | int = 0) -> np.ndarray:
+        """`later` is how many months after the grid's own each member runs, in whole years."""
+        months = grid.first + np.arange(grid.count)
+        columns = run.columns(run.means) | season_columns(months)
         storage = np.broadcast_to(self.long_run.storage.evaluate(columns), run.means.shape[:2])
-        return self.long_run.level.evaluate({STORAGE: storage})
+        return self.long_run.level.evaluate({STORAGE: storage, YEAR: 1970 + (months + later) / 12})
 
     @cached_property
     def _run(self) -> Run:
@@ -61,10 +63,11 @@ class Simulation:
         levels = self._from(self._run.ends[0, month], drivers, self.grid_after(step, months[-1]))
         return levels[:, months - month - 1]
 
-    def _from(self, start: np.ndarray, drivers: Mapping[str, np.ndarray], grid: Grid) -> np.ndarray:
-        return self._levels(
-            run_stores(self.long_run.catchment, self.long_run.stores, drivers, grid, start), grid
-        )
+    def _from(
+        self, start: np.ndarray, drivers: Mapping[str, np.ndarray], grid: Grid, later: np.ndarray | int = 0
+    ) -> np.ndarray:
+        run = run_stores(self.long_run.catchment, self.long_run.stores, drivers, grid, start)
+        return self._levels(run, grid, later)
 
     def expected(self, climate: Climate, leads: int) -> np.ndarray:
         """The mean level over past years' weather, as [issue step, lead]. A season's steps run together."""
@@ -74,7 +77,8 @@ class Simulation:
             issued, months = record.month[first :: record.per_year], ahead[first + 1 : first + 1 + leads]
             grid, starts = self.grid_after(first, months[-1]), record.weather.grid.first + issued + 1
             start = np.repeat(self._run.ends[0, issued], len(years), axis=0)
-            levels = self._from(start, climate.members(grid, starts), grid)[:, months - issued[0] - 1]
+            later = np.repeat(issued - issued[0], len(years))[:, None]
+            levels = self._from(start, climate.members(grid, starts), grid, later)[:, months - issued[0] - 1]
             # A year's true weather is no forecast of itself.
             others = (years != 1970 + starts[:, None] // 12) | (len(years) == 1)
             by_member = levels.reshape(len(issued), len(years), leads) * others[..., None]

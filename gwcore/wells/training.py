@@ -29,6 +29,7 @@ from gwcore.wells.inputs import (
     memories,
     suggested,
 )
+from gwcore.wells.offsets import YEAR
 from gwcore.wells.record import FEWEST_READINGS, LATEST, Record
 from gwcore.wells.settings import Settings
 from gwcore.wells.simulation import Simulation
@@ -66,7 +67,7 @@ def _level_lags(record: Record, inputs: list[Input]) -> tuple[str, ...]:
     return tuple(item.name for item in inputs if item.column == record.level)
 
 
-def _hints(record: Record, inputs: list[Input], base: str) -> Hints:
+def _hints(record: Record, inputs: list[Input], base: str, trending: bool) -> Hints:
     """What is known of any well's change in level, before its own data are seen."""
     sources = {store.name: store.source for store in memories(record)}
     ways = {item.name: WETTING.get(sources.get(item.column, item.column), 0) for item in inputs}
@@ -79,7 +80,8 @@ def _hints(record: Record, inputs: list[Input], base: str) -> Hints:
     if len(levels) > 1:  # Further lags need the first one's weight to be free.
         return hints
     months, anchor = 12 / record.per_year, STANDING if STANDING in ways else base
-    prior = PRIOR | {anchor: LEVEL_KEPT ** (months - 1) - 1, DEPARTURE: DEPARTURE_KEPT**months - 1}
+    pull = 0.0 if trending else LEVEL_KEPT ** (months - 1) - 1  # A trending well has no mean to return to.
+    prior = PRIOR | {anchor: pull, DEPARTURE: DEPARTURE_KEPT**months - 1}
     signs, shrinkage = {**hints.signs, anchor: -1}, {**hints.shrinkage, anchor: TIGHT}
     return replace(hints, prior=prior, signs=signs, shrinkage=shrinkage)
 
@@ -107,7 +109,10 @@ class Training:
 
     @cached_property
     def hints(self) -> Hints:
-        return _hints(self.simulation.record, self.inputs, self.base) if self.base else Hints(robust=False)
+        if self.base is None:
+            return Hints(robust=False)
+        trending = YEAR in self.simulation.long_run.level.inputs
+        return _hints(self.simulation.record, self.inputs, self.base, trending)
 
     @property
     def _origin(self) -> np.ndarray | float:
