@@ -10,6 +10,7 @@ Data: Collenteur et al. 2023.
 """
 
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -64,6 +65,7 @@ def compare(well):
 
 def main():
     ps.set_log_level("ERROR")
+    warnings.simplefilter("ignore", FutureWarning)
     table = pd.DataFrame({well.name: compare(well) for well in wells_of("swiss")}).T
     table.loc["median"] = table.median()
     print(table.to_string(float_format="{:.2f}".format))
