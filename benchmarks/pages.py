@@ -32,14 +32,15 @@ REPEATS, VISITORS, INTERACTIONS = 5, 5, 200
 STILL = """async (link) => {
     const start = link ? performance.now() : 0;
     const links = document.querySelectorAll('[data-testid="stSidebarNavLink"]');
-    [...links].find((a) => a.innerText.endsWith(link))?.click();
-    const size = (page) => page?.querySelectorAll("*").length;
+    if (link) [...links].find((a) => a.innerText.endsWith(link)).click();
+    const size = (page) => page?.querySelectorAll(":not(canvas *)").length;  // The rest is never painted.
+    const waiting = '[data-testid="stSkeleton"], [data-testid="stPlotlyChart"]:not(:has(.main-svg))';
     let seen, since = performance.now();
-    while (performance.now() - since < 700) {
+    while (performance.now() - since < (link ? 700 : 2000)) {
         const frames = [...document.querySelectorAll("iframe")].map((frame) => size(frame.contentDocument));
         const now = [size(document.querySelector('[data-testid="stMain"]')), ...frames].join();
         const idle = document.querySelector('[data-test-script-state="notRunning"] h1');
-        if (now !== seen || !idle) [seen, since] = [now, performance.now()];
+        if (now !== seen || !idle || document.querySelector(waiting)) [seen, since] = [now, performance.now()];
         await new Promise((next) => setTimeout(next, 10));
     }
     return since - start;

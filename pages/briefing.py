@@ -73,12 +73,13 @@ def data_downloads() -> None:
             "results.xlsx",
             "A sheet a table.",
         )
-        download(
-            "GeoJSON",
-            lambda: tables.zipped(tables.geojson_files(study, method)),
-            "layers.zip",
-            "Wells and districts, for a GIS.",
-        )
+        if study.districts or study.status["lat"].notna().any():
+            download(
+                "GeoJSON",
+                lambda: tables.zipped(tables.geojson_files(study, method)),
+                "layers.zip",
+                "Wells and districts, for a GIS.",
+            )
     with right:
         download(
             "CSV",
@@ -111,7 +112,7 @@ with controls:
     button = st.empty()
     st.caption("The numbers behind it")
     data_downloads()
-with preview, st.spinner("Writing the briefing…"):
+with preview, st.container(key="preview"), st.spinner("Writing the briefing…"):
     if (modelled := with_outlooks(study, contents.wells or ())) is not study:
         state.update(modelled)
         study = state.study()

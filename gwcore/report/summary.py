@@ -10,8 +10,8 @@ from gwcore.wells.status import CLASSES, FEWEST_YEARS
 
 AHEAD_MONTHS = 6
 LOW = CLASSES[:2]
-FEWEST_TO_RANK = 3
-"""Wells with a status that a district needs before it can be named the worst."""
+BENEFIT_OF_DOUBT = 3
+"""Normal wells added to each district when ranking, so that one low well does not make it the worst."""
 
 
 def well_table(study: Study) -> pd.DataFrame:
@@ -39,8 +39,9 @@ def by_district(table: pd.DataFrame) -> pd.DataFrame:
     """Each district's wells with a status, and how many are below normal. Worst first."""
     ranked = table[table["status"].isin(CLASSES)]
     groups = ranked.assign(low=ranked["status"].isin(LOW)).groupby("district")
-    counts = groups.agg(wells=("low", "size"), low=("low", "sum"), percentile=("percentile", "median"))
-    return counts.sort_values("percentile")
+    counts = groups.agg(wells=("low", "size"), low=("low", "sum"))
+    share = counts["low"] / (counts["wells"] + BENEFIT_OF_DOUBT)
+    return counts.loc[share.sort_values(ascending=False, kind="stable").index]
 
 
 def status_finding(table: pd.DataFrame) -> str:
@@ -56,8 +57,8 @@ def status_finding(table: pd.DataFrame) -> str:
     sentence = (
         f"In {when}, {f'{low:,}' if low else 'none'} of {counted} {verb} below normal for the time of year."
     )
-    districts = by_district(table).loc[lambda counts: counts["wells"] >= FEWEST_TO_RANK]
-    if len(districts) > 1 and (worst := districts.iloc[0])["low"]:
+    districts = by_district(table)
+    if len(districts) > 1 and (worst := districts.iloc[0])["low"] > 1:
         return f"{sentence} It is worst in {worst.name}: {worst['low']:.0f} of {worst['wells']:.0f} wells."
     return f"{sentence} The lowest is {ranked.index[0]}." if low else sentence
 

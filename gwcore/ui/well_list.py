@@ -13,6 +13,7 @@ from gwcore.wells.status import CLASSES, SPARK_YEARS
 from gwcore.wells.words import counted
 
 BADGES = dict(zip(STATUS_COLOURS, ("red", "orange", "gray", "blue", "blue", "gray", "gray"), strict=True))
+ROW_PIXELS, ROWS_SHOWN = 33, 15
 UP = "Positive means more water."
 COLUMNS = {
     "well": TextColumn("Well", pinned=True),
@@ -88,6 +89,8 @@ def well_list(table: pd.DataFrame) -> None:
     picked = st.dataframe(
         rows,
         column_config=COLUMNS,
+        height=ROW_PIXELS * (min(len(rows), ROWS_SHOWN) + 1) + 3,
+        row_height=ROW_PIXELS,
         hide_index=True,
         placeholder="–",
         on_select="rerun",

@@ -119,8 +119,13 @@ def steps_between(first: int, last: int, months: tuple[int, ...]) -> np.ndarray:
     return numbers[np.isin(numbers % 12 + 1, months)]
 
 
-def _last_calibration_month(read: np.ndarray, calibrate_until: str | None) -> int:
+def _last_calibration_month(well: Well, read: np.ndarray, calibrate_until: str | None) -> int:
+    """Readings after the rain's end cannot be scored, so the default split leaves them out if it can."""
     if calibrate_until is None:
+        with_rain = (
+            read[read <= month_number(well.drivers[RAIN].index).max()] if RAIN in well.drivers else read
+        )
+        read = with_rain if CALIBRATION_SHARE * len(with_rain) > FEWEST_READINGS else read
         return int(read[max(round(CALIBRATION_SHARE * len(read)) - 1, 0)])
     try:
         return int(month_number(pd.to_datetime(calibrate_until, format="%Y-%m").to_datetime64()))
@@ -163,7 +168,7 @@ def record_of(well: Well, calibrate_until: str | None = None) -> Record:
     """Step a well. Its calendar, its drivers and the normals that fill them come from calibration alone."""
     levels = well.levels.dropna().sort_index()
     read = month_number(levels.index)
-    until = _last_calibration_month(np.unique(read), calibrate_until) if len(read) else 0
+    until = _last_calibration_month(well, np.unique(read), calibrate_until) if len(read) else 0
     months = step_months(levels.index[read <= until])
     number = step_number(levels.index, months)
     calibrating = np.unique(number[(read <= until) & (number <= until)])

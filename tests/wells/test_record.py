@@ -85,6 +85,10 @@ def test_steps_outside_the_weather_are_not_scored():
     assert list(np.flatnonzero(record(rain_mm=MONTHLY_RAIN[12:100]).scored)) == list(range(12, 100))
 
 
+def test_rain_that_ends_early_still_leaves_steps_to_validate():
+    assert record(rain_mm=MONTHLY_RAIN[:60]).split == 42
+
+
 def test_the_latest_reading_and_slope_of_a_steady_rise():
     within = record(pd.Series(0.01 * np.arange(len(DAYS)), DAYS)).within
     assert within[LATEST][0] == pytest.approx(0.15)
