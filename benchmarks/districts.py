@@ -6,14 +6,13 @@ The truth is worked out here from the readings: the mean rise of a district's we
 means, from 2005 on. `--national` also times a made-up country of 700 districts and 25,200 wells.
 """
 
-import os
 import sys
 import time
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.real_wells import real_data
 from gwcore import metrics
 from gwcore.districts.job import estimate_districts
 from gwcore.districts.settings import METHODS
@@ -108,7 +107,7 @@ def years_left_out(study: Study, truth: pd.DataFrame) -> pd.DataFrame:
 
 
 def main() -> None:
-    data, tables = Path(os.environ["GWCORE_REAL_DATA"]), {}
+    data, tables = real_data(), {}
     for state in STATES:
         files = [
             data / "districts" / state / name for name in ("wells.csv", "rain.csv", "boundaries.geojson")

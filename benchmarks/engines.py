@@ -8,10 +8,8 @@ equation of at most 30 nodes with no more calibration error than the peer ends w
 """
 
 import argparse
-import os
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,6 +17,7 @@ import pandas as pd
 from pyoperon.sklearn import SymbolicRegressor as Operon
 from threadpoolctl import threadpool_limits
 
+from benchmarks.real_wells import real_data
 from gwcore.gp.classic import regressor
 from gwcore.gp.evolve import evolve, warm_up
 from gwcore.gp.settings import Evolution, Hints
@@ -104,9 +103,7 @@ def main() -> None:
     parser.add_argument("--operators", default=OPERATORS)
     parser.add_argument("--local-search", type=int, default=0, help="Operon's steps of constant fitting")
     options = parser.parse_args()
-    if "GWCORE_REAL_DATA" not in os.environ:
-        parser.exit(message="Skipped: GWCORE_REAL_DATA does not name a folder of real data.\n")
-    readings = pd.read_csv(Path(os.environ["GWCORE_REAL_DATA"], "wells/swiss.csv"), parse_dates=["date"])
+    readings = pd.read_csv(real_data() / "wells/swiss.csv", parse_dates=["date"])
     wells = [daily for _, daily in readings.set_index("date").groupby("well")]
     warm_up()
     runs = pd.DataFrame(

@@ -1,6 +1,6 @@
 """Reading a national table, beside a plain pandas read and melt of the same bytes in the same process.
 
-    python benchmarks/reading.py
+    python -m benchmarks.reading
 
 The table is formats/india_cgwb_wide.csv under GWCORE_REAL_DATA, or else a made-up one of its shape. Larger
 sizes repeat it with other names, positions and levels. Times are the least CPU time of five runs.

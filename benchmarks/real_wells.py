@@ -11,12 +11,17 @@ from gwcore.metrics import nse
 CALIBRATE_UNTIL = {"swiss": "2011-12", "austria": "2011-12", "india": "2010-12"}
 
 
-def wells_of(name, most=None):
-    """The wells of one file, or `most` of them spread evenly through it. Exits where there are no data."""
+def real_data():
+    """The folder of real data. Ends the benchmark where there is none."""
     if "GWCORE_REAL_DATA" not in os.environ:
         print("Skipped: GWCORE_REAL_DATA does not name a folder of real data.")
         sys.exit()
-    network = gwcore.open_files(Path(os.environ["GWCORE_REAL_DATA"], "wells", f"{name}.csv")).network
+    return Path(os.environ["GWCORE_REAL_DATA"])
+
+
+def wells_of(name, most=None):
+    """The wells of one file, or `most` of them spread evenly through it."""
+    network = gwcore.open_files(real_data() / "wells" / f"{name}.csv").network
     names = list(network.wells)
     return [network.well(name) for name in names[:: -(-len(names) // (most or len(names)))]]
 

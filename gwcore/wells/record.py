@@ -174,8 +174,8 @@ def record_of(well: Well, calibrate_until: str | None = None) -> Record:
     calibrating = np.unique(number[(read <= until) & (number <= until)])
     if len(calibrating) < FEWEST_READINGS:
         raise CannotModel(
-            f"{well.name} has {len(calibrating)} months or rounds with a reading in its calibration period, "
-            f"and a model needs {FEWEST_READINGS}. Add readings, or end the calibration later."
+            f"A model needs {FEWEST_READINGS} months or rounds with a reading in its calibration period, and "
+            f"{well.name} has {len(calibrating)}. Add readings, or end the calibration later."
         )
     numbers = steps_between(number[0], number[-1], months)
     step = np.searchsorted(numbers, number)

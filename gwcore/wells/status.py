@@ -32,7 +32,7 @@ def status(network: Network) -> pd.DataFrame:
     well, month, height = _heights(network, names)
     edges = np.searchsorted(well, np.arange(0, len(names) + WELLS_AT_ONCE, WELLS_AT_ONCE))
     parts = [slice(start, stop) for start, stop in pairwise(edges) if stop > start]
-    newest = month.max(initial=0)
+    newest = month.max() if len(month) else 0
     found = [_standing(well[part], month[part], height[part], newest) for part in parts]
     table = (
         pd.concat(found or [_standing(well, month, height, newest)])

@@ -58,5 +58,10 @@ def test_a_silent_or_young_well_gets_no_drought_status_and_comes_last():
     assert table.loc[["silent", "young"], ["percentile", "sgi"]].isna().all(axis=None)
 
 
+def test_a_record_that_ends_before_1970_has_a_status():
+    old = {f"19{date[2:]}": value for date, value in DEEPENING.items()}
+    assert status_of(a=old).loc["a", "status"] == "Much below normal"
+
+
 def test_an_empty_study_has_an_empty_status():
     assert Study().status.empty

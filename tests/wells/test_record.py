@@ -101,7 +101,7 @@ def test_drivers_that_are_constant_or_come_after_calibration_are_left_out():
 
 
 def test_too_few_readings_and_a_bad_month_are_refused_with_a_remedy():
-    with pytest.raises(CannotModel, match=r"W has 7 months or rounds.*Add readings"):
+    with pytest.raises(CannotModel, match=r"needs 14 months or rounds.*W has 7. Add readings"):
         record(LEVELS[:10])
     with pytest.raises(CannotModel, match="W has 0"):
         record(LEVELS[:0])
