@@ -33,14 +33,15 @@ STILL = """async (link) => {
     const start = link ? performance.now() : 0;
     const links = document.querySelectorAll('[data-testid="stSidebarNavLink"]');
     if (link) [...links].find((a) => a.innerText.endsWith(link)).click();
-    const size = (page) => page?.querySelectorAll(":not(canvas *)").length;  // The rest is never painted.
+    const size = (page) => page?.querySelectorAll(":not(canvas *)").length;  // Only what is painted.
     const waiting = '[data-testid="stSkeleton"], [data-testid="stPlotlyChart"]:not(:has(.main-svg))';
     let seen, since = performance.now();
     while (performance.now() - since < (link ? 700 : 2000)) {
         const frames = [...document.querySelectorAll("iframe")].map((frame) => size(frame.contentDocument));
         const now = [size(document.querySelector('[data-testid="stMain"]')), ...frames].join();
         const idle = document.querySelector('[data-test-script-state="notRunning"] h1');
-        if (now !== seen || !idle || document.querySelector(waiting)) [seen, since] = [now, performance.now()];
+        const busy = !idle || document.querySelector(waiting);
+        if (now !== seen || busy) [seen, since] = [now, performance.now()];
         await new Promise((next) => setTimeout(next, 10));
     }
     return since - start;

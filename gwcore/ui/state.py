@@ -41,10 +41,9 @@ def _own_workspace(folder: Path, asked: str) -> Workspace:
 
 def workspace() -> Workspace:
     """This person's workspace."""
-    if folder := os.environ.get(SAVE_VARIABLE):
-        return _own_workspace(Path(folder), os.environ.get(OPEN_VARIABLE, ""))
     if "workspace" not in st.session_state:
-        st.session_state["workspace"] = Workspace(demo())
+        folder, asked = os.environ.get(SAVE_VARIABLE), os.environ.get(OPEN_VARIABLE, "")
+        st.session_state["workspace"] = _own_workspace(Path(folder), asked) if folder else Workspace(demo())
     return st.session_state["workspace"]
 
 

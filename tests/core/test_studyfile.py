@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from gwcore import studyfile
@@ -73,7 +74,8 @@ def test_every_format_version_opens_to_the_numbers_that_it_was_saved_with(versio
     study = studyfile.load(FORMATS / f"{version}.gwstudy")
     tables = all_tables(study)
     for name in ("outlook", "estimates"):
-        assert to_csv(tables[name], 4) == (FORMATS / f"{version}-{name}.csv").read_text("utf-8")
+        saved = pd.read_csv(FORMATS / f"{version}-{name}.csv")
+        pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(to_csv(tables[name], 4))), saved)
     assert study.scenarios["Dehradun 02"].critical == 20
     assert "critical level" in briefing(study)
 

@@ -36,7 +36,7 @@ def test_names_stay_text_in_the_workbook(awkward):
 def test_a_long_table_continues_on_another_sheet(monkeypatch):
     monkeypatch.setattr(tables, "SHEET_ROWS", 2)
     sheets = pd.read_excel(
-        io.BytesIO(tables.workbook({"t": pd.DataFrame({"x": [1, 2, 3]})})), None, engine="calamine"
+        io.BytesIO(tables.workbook({"t": pd.DataFrame({"x": [1, 2, 3]})})), None, engine="openpyxl"
     )
     assert {name: list(sheet.x) for name, sheet in sheets.items()} == {"t": [1, 2], "t 2": [3]}
 

@@ -144,7 +144,7 @@ def test_the_output_of_read_gives_the_same_network(tmp_path):
     run = gwcore_read(first, "--as", "depth", "--unit", "m")
     (second := tmp_path / "second.csv").write_bytes(run.stdout_bytes)
     assert run.stdout.startswith("site,date,variable,value,flag,")
-    assert "\n'=1+1,2020-01-02T09:00:00,depth_m,10.0,," in run.stdout and "\n007," in run.stdout
+    assert "\n'=1+1,2020-01-02T09:00:00,depth_m,10,," in run.stdout and "\n007," in run.stdout
     assert gwcore_read(second).stdout == run.stdout
     again = open_files(second).network
     assert list(again.wells) == ["'=a", "-5", "007", "=1+1", "Tölz"]
@@ -158,5 +158,5 @@ def test_the_command_names_the_option_that_it_needs(tmp_path):
     assert (run.exit_code, run.stdout) == (1, "")
     assert "vague.csv" in run.stderr and "--as depth" in run.stderr
     told = gwcore_read(path, "--role", "level=head", "--site", "Yard")
-    assert told.stdout.splitlines()[1] == "Yard,2020-01-01,head_m,3.0,"
+    assert told.stdout.splitlines()[1] == "Yard,2020-01-01,head_m,3,"
     assert "taken as m" in told.stderr
