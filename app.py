@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gwcore.paths import ASSETS, ROOT
-from gwcore.ui import frame
+from gwcore.ui import frame, memory
 
 PAGES = {
     "Study": {"overview": "travel_explore", "data": "upload_file"},
@@ -34,4 +34,5 @@ def main() -> None:
         page.run()
 
 
+memory.share_one_heap()
 app = st.App(main)
