@@ -8,7 +8,7 @@ from gwcore.cli.output import note
 from gwcore.errors import InputError
 from gwcore.io.csvout import to_csv
 from gwcore.io.flags import FLAGS
-from gwcore.io.table import KINDS, Choices
+from gwcore.io.table import KINDS, YEAR_NAMES, Choices
 from gwcore.loading import open_files
 from gwcore.network import READING_COLUMNS
 
@@ -33,6 +33,11 @@ def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ..
 @click.option("--day-first/--month-first", default=None, help="How to read dates such as 01/02/2020.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @click.option("--negate/--keep-sign", default=None, help="Whether the values have the opposite sign.")
+@click.option(
+    "--years",
+    type=click.Choice(list(YEAR_NAMES.values())),
+    help="Which year names months that run on past December, as in a water year.",
+)
 @click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
 @click.option(
     "--role", "roles", metavar="COLUMN=ROLE", multiple=True, callback=_pairs, help="Give a column a role."

@@ -21,6 +21,12 @@ KINDS = {
     "grace": "twsa_cm",
 }
 """What a file can be said to hold, and the variable that it then becomes."""
+YEAR_NAMES = {
+    "The year in which they start": "start",
+    "The year in which they end": "end",
+    "Each month's own": "calendar",
+}
+"""What a table's year can mean, where its months run on past December."""
 KEPT, SITE_DETAILS = "kept", "kept as details of a site"
 
 
@@ -31,7 +37,7 @@ class Choices:
     `kind` (a key of KINDS) and `unit` apply to `column` or else to the file's main values.
     `negate` says that those values have the opposite sign. `site` names the only site of a file.
     `roles` gives any column a role (a kind, "driver", "ignore", "site", "date", "lat" and so on), and
-    `units` a unit. `name_column` holds the names in a file of boundaries.
+    `units` a unit. `name_column` holds the names in a file of boundaries. `years` is a value of YEAR_NAMES.
     """
 
     kind: str | None = None
@@ -46,6 +52,7 @@ class Choices:
     roles: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
     name_column: str | None = None
+    years: str | None = None
 
 
 @dataclass(frozen=True)

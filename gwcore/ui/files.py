@@ -8,7 +8,7 @@ import streamlit as st
 from gwcore.errors import InputError
 from gwcore.io.account import counted, flags_in, table_sentence
 from gwcore.io.flags import FLAGS
-from gwcore.io.table import KEPT, KINDS, SITE_DETAILS, Ambiguous, Choices, ColumnUse, Table
+from gwcore.io.table import KEPT, KINDS, SITE_DETAILS, YEAR_NAMES, Ambiguous, Choices, ColumnUse, Table
 from gwcore.network import name_of
 from gwcore.study import Study
 from gwcore.ui import state
@@ -47,6 +47,7 @@ OPTIONS: dict[str, tuple[str, dict[str, object]]] = {
     "day_first": ("Dates", {"Day first": True, "Month first": False}),
     "decimal": ("Decimal mark", {"Point": ".", "Comma": ","}),
     "negate": ("Sign of the values", {"As written": False, "Reversed": True}),
+    "years": ("Months of a water year are under", {**YEAR_NAMES}),
 }
 
 

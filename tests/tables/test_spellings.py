@@ -204,3 +204,11 @@ def test_every_row_is_accounted_for():
     fates = ["kept", "no value", "the well was dry", "the value is no number", "no readable date", "blank"]
     assert found.rows == dict.fromkeys(fates, 1) | {"titles, headings, notes and totals": 2}
     assert "line 6" in found.notes[0] and "line 5 ('about 3')" in found.notes[1]
+
+
+def test_a_list_of_sites_may_hold_nothing_but_angles():
+    content = "Well,Latitude,Longitude\nA,30°15'N,78°30'36″E\nB,12.5 S,40.25 W\n"
+    assert network(content).sites[["lat", "lon"]].round(6).to_numpy().tolist() == [
+        [30.25, 78.51],
+        [-12.5, -40.25],
+    ]

@@ -17,7 +17,7 @@ OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
 SAMPLE_ROWS = 5
 LONGEST_TITLE = 160
 _NOT_ONE_YEAR = re.compile(r"(?i)\d ?[-/–] ?\d|\b(since|from|until|to) \d{4}|normal|long.term")
-_POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(?=[ ,]+[a-z]{3}|$)")
+_POSITION = re.compile(r"(?i)\b(lat(?:itude)?|lon(?:gitude)?)[ :=]+(-?\d+\.\d+)(?=[ ,]+[a-z]{3}|, |$)")
 
 
 @dataclass(frozen=True, eq=False)

@@ -48,6 +48,7 @@ def extract(context: Context, only_site: str) -> Extract:
         return _list_of_sites(context, roles, parts)
     sites = read_sites(context, roles, timing.stamps, parts, only_site)
     timing = timing.without(sites.columns)
+    _refuse_short_rows(context, timing)
     cells, measures = sort_cells(context, roles, timing, parts, sites.of_row)
     if not (context.block.sheet.word_looks == Cell.NUMBER)[cells.codes].any():
         raise _no_readings(context, roles, timing)
@@ -82,6 +83,21 @@ def extract(context: Context, only_site: str) -> Extract:
         measure_uses(measures, used) + column_uses(context, roles, sites.columns, listed),
         row_fates(context, timing, cells, flags, worded, kept, other),
     )
+
+
+def _refuse_short_rows(context: Context, timing: Timing) -> None:
+    """Where spaces part the cells, a blank one would move every later value into the wrong column."""
+    block, sheet = context.block, context.block.sheet
+    if sheet.separator != " " or sheet.widths is None or timing.across:
+        return
+    numeric = [column for column in timing.columns if block.holds(column, Cell.NUMBER)] or [0]
+    cells = sheet.widths[block.rows]
+    short = (cells > numeric[0]) & (cells <= numeric[-1]) & ~np.isnat(timing.stamps)
+    if short.any():
+        raise InputError(
+            f"Line {block.rows[short.argmax()] + 1} lacks a value, and its spaces do not show which. "
+            "Write NA for it, or save the table as CSV."
+        )
 
 
 def _note_unread(context: Context, roles: list[str], timing: Timing, role: str) -> None:

@@ -17,6 +17,7 @@ from gwcore.errors import InputError
 from gwcore.io import limits
 from gwcore.io.csvout import unguard
 from gwcore.io.table import NoTable
+from gwcore.io.tables.aligned import tabbed
 from gwcore.io.tables.groups import fill_down
 from gwcore.io.tables.sheet import Cell, Sheet, is_ascii, looks
 from gwcore.io.tables.vocabulary import WORDS
@@ -99,7 +100,10 @@ def _delimited(name: str, text: str, rows: int) -> Sheet:
     if all(re.fullmatch(r'"(?:[^"]|"")*"', line) for line in lines):  # saved from a sheet of one column
         text = "\n".join("".join(cells) for cells in csv.reader(io.StringIO(text, newline="")))
         lines = _sample(text)
-    if separator == " ":
+    if separator == " " and (columns := tabbed(text)):
+        text, separator = columns, "\t"
+        lines = _sample(text)
+    elif separator == " ":
         text = re.sub(r"[ \t]+", " ", re.sub(r"(?m)^[ \t]+|(?<![ \t])[ \t]+(?=\r?$)", "", text))
         lines = _sample(text)
     elif f'{separator} "' in text[:SAMPLE_CHARACTERS]:

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gwcore.errors import InputError
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import (
     COMPACT_DATE,
@@ -22,9 +21,9 @@ from gwcore.io.tables.dates import (
 )
 from gwcore.io.tables.groups import fill_down, grouped
 from gwcore.io.tables.numbers import read_numbers
-from gwcore.io.tables.roles import split_years
 from gwcore.io.tables.sheet import Cell, looks
-from gwcore.io.tables.vocabulary import fold
+from gwcore.io.tables.vocabulary import fold, is_water_year
+from gwcore.io.tables.years import SPLIT_YEAR, are_split, calendar_years, split_years
 
 _FULL_DATE = rf"\d{{4}}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{{4}}|^x?(?:{COMPACT_DATE})$"
 SHORTEST_MONTH = 28
@@ -73,19 +72,14 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
         dates = _row_dates(context, roles)
     else:
         parts = {part: _part(context, part, roles)[:, None] for part in DATE_PARTS if part in roles}
-        split = "year" in roles and split_years(context, roles.index("year"))
-        if split and "month" in parts:
-            raise InputError(
-                "Years such as 2010-11 do not say in which month they turn. Give calendar years."
-            )
-        if across := _parts_across(context, parts, headings, split):
+        if across := _parts_across(context, roles, parts, headings):
             return across
         if "year" not in parts:
             if not (parts := _with_period(context, parts, headings)):
                 return None
-            if across := _parts_across(context, parts, headings, split):
+            if across := _parts_across(context, roles, parts, headings):
                 return across
-        dates = _composed(parts)[:, 0]
+        dates = _composed(context, roles, parts)[:, 0]
     if "time" in roles:
         places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
         dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
@@ -107,8 +101,16 @@ def _with_period(
     return {part: np.full((len(context.block.rows), 1), float(n)) for part, n in period.items()} | parts
 
 
-def _composed(parts: dict[str, np.ndarray]) -> np.ndarray:
-    one = np.ones((1, 1))
+def _composed(
+    context: Context, roles: list[str], parts: dict[str, np.ndarray], split: bool = False
+) -> np.ndarray:
+    """Dates from their parts. `split` says that the headings gave years such as 2010-11."""
+    one, water = np.ones((1, 1)), False
+    if "year" in roles:
+        column = roles.index("year")
+        split, water = split_years(context, column), is_water_year(context.block.headings[column])
+    if "month" in parts:
+        parts = parts | {"year": calendar_years(context, parts["year"], parts["month"], split, water)}
     if "day_of_year" in parts and "day" not in parts:
         days = parts["day_of_year"] - 1
         new_year = compose(np.where((days >= 0) & (days <= 365), parts["year"], np.nan), one, one)
@@ -196,6 +198,8 @@ def _split(heading: str) -> tuple[str, str]:
 
 def _dates_across(context: Context, headings: dict[int, str], has_date: bool) -> Timing | None:
     """Headings that are dates, alone or with other words."""
+    if are_split(headings.values(), 2):
+        return None
     first = [heading.partition(" | ")[::2] for heading in headings.values()]
     whole = looks(pa.array([upper for upper, _ in first], pa.string())) == Cell.DATE
     found = {}
@@ -219,15 +223,16 @@ def _dates_across(context: Context, headings: dict[int, str], has_date: bool) ->
 
 
 def _parts_across(
-    context: Context, parts: dict[str, np.ndarray], headings: dict[int, str], split: bool
+    context: Context, roles: list[str], parts: dict[str, np.ndarray], headings: dict[int, str]
 ) -> Timing | None:
-    """Headings that give the one part of the date that the rows lack. `split` years turn within a row."""
+    """Headings that give the part of the date that the rows lack."""
+    split = "year" not in parts and are_split(headings.values(), 2)
     if "year" not in parts:
-        years = {column: re.search(YEAR, heading) for column, heading in headings.items()}
-        part, found = (
-            "year",
-            {c: (int(y[0]), y.string.replace(y[0], "").strip(" |_-")) for c, y in years.items() if y},
-        )
+        part, found = "year", _named_years(headings, SPLIT_YEAR if split else YEAR)
+        months = _named_months({column: rest for column, (_, rest) in found.items()}, context.notes)
+        if split and months:
+            parts = parts | {"month": np.array([[month for month, _ in months.values()]], float)}
+            found = {column: (found[column][0], rest) for column, (_, rest) in months.items()}
     elif "month" not in parts and "day_of_year" not in parts:
         part, found = "month", _named_months(headings, context.notes) or _counted(headings, len(MONTHS))
     else:
@@ -235,14 +240,14 @@ def _parts_across(
     if len(found) < 2:
         return None
     numbers = np.array([[number for number, _ in found.values()]], float)
-    if split:
-        parts = parts | {"year": parts["year"] + (numbers < numbers[0, 0])}
-    elif part == "month" and len(found) == len(MONTHS) and 1 < numbers[0, 0] < len(MONTHS):
-        context.notes.append(
-            "The months do not begin with January, but each is taken to be in its row's year."
-        )
     titles = {column: title for column, (_, title) in found.items()}
-    return _across(context, titles, _composed(parts | {part: numbers}), f"A column for each {part}")
+    dates = _composed(context, roles, parts | {part: numbers}, split)
+    return _across(context, titles, dates, f"A column for each {part}")
+
+
+def _named_years(headings: dict[int, str], pattern: str) -> dict[int, tuple[int, str]]:
+    years = {column: re.search(pattern, heading) for column, heading in headings.items()}
+    return {c: (int(y[0][:4]), y.string.replace(y[0], "").strip(" |_-")) for c, y in years.items() if y}
 
 
 def _named_months(headings: dict[int, str], notes: list[str]) -> dict[int, tuple[int, str]]:

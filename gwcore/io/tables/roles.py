@@ -8,9 +8,9 @@ from gwcore.io.table import KINDS
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import YEAR, month_in
 from gwcore.io.tables.sheet import Cell, matches
-from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
+from gwcore.io.tables.vocabulary import fold, is_bookkeeping, is_water_year, kind_in, role_of
+from gwcore.io.tables.years import split_years
 
-_SPLIT_YEAR = r"(?:19|20)\d\d ?[-/–] ?(?:19|20)?\d\d"
 TIME_PARTS = ("time", "year", "month", "day")
 
 
@@ -25,6 +25,9 @@ def assign_roles(context: Context) -> list[str]:
     ]
     for role in {"site", "date", "lat", "lon", "district"} & set(said):
         roles = ["ignore" if own == role and not told else own for own, told in zip(roles, said, strict=True)]
+    others = [c for c, role in enumerate(roles) if role == "year" and _is_another_year(context, c)]
+    if "date" in roles or roles.count("year") > len(others):
+        roles = ["ignore" if column in others else role for column, role in enumerate(roles)]
     kinds = {
         kind_in(context.agency.plain(name))
         for name, role in zip(names, roles, strict=True)
@@ -46,6 +49,10 @@ def assign_roles(context: Context) -> list[str]:
     return _side_by_side(context, roles) if "date" in roles else roles
 
 
+def _is_another_year(context: Context, column: int) -> bool:
+    return is_water_year(context.block.headings[column]) or split_years(context, column)
+
+
 def _side_by_side(context: Context, roles: list[str]) -> list[str]:
     """Where columns of dates take even turns with columns of values, all are dates, however headed."""
     dated = [
@@ -65,8 +72,8 @@ def _role(context: Context, column: int) -> str:
     role = role_of(heading)
     if not block.counts[Cell.MARK :, column].any():
         return "value" if heading and not role and not is_bookkeeping(heading) else "ignore"
-    if role == "year" and split_years(context, column):
-        return role
+    if role in ("year", "month", "") and split_years(context, column, 1 if role == "year" else 2):
+        return "year"
     if role in TIME_PARTS and (dated or (role != "year" and numeric and _compact_dates(context, column, 5))):
         return "date"
     if role == "month" and month_in(block.example(column))[0] > 0 and re.search(YEAR, block.example(column)):
@@ -95,17 +102,6 @@ def _role(context: Context, column: int) -> str:
     if kind_in(heading) and (numbers or re.match(r"\W*\d", block.example(column))):
         return "value"
     return "value" if numbers * 4 >= words or month_in(heading)[0] > 0 else "text"
-
-
-def split_years(context: Context, column: int) -> bool:
-    """Whether a column holds years such as 2010-11, which could be taken for November 2010."""
-    block = context.block
-    if not re.fullmatch(_SPLIT_YEAR, block.example(column)):
-        return False
-    words = block.sheet.distinct(block.codes[:, column])[1].to_pylist()
-    return all(
-        (int(word[:4]) + 1) % 100 == int(word[-2:]) for word in words if re.fullmatch(_SPLIT_YEAR, word)
-    )
 
 
 def _repeats(context: Context, column: int) -> bool:

@@ -14,6 +14,7 @@ from gwcore.io.tables.vocabulary import WORDS, either
 CELL_UNIT = r"(?:m ?bgl|[cm]?m|ft|feet|in|inch(?:es)?|[°º] ?[cf]|k|m3|m³)"
 _GROUPED = r"\d{1,3}(?:,\d\d)*(?:[.,'’ \x{a0}\x{202f}]\d{3})+(?:[.,]\d+)?"
 NUMBER = rf"[-+−]?(?:\d+(?:[.,]\d+|\.)?|[.,]\d+|{_GROUPED})(?:e[-+]?\d+)?\s*{CELL_UNIT}?\*?"
+_ANGLE = r"[-nsew]? ?\d{1,3}(?:(?:[.,]\d+)? ?[°º][\d.,'′’\"″” ]*[nsew]?|[.,]\d+ ?[nsew])"
 _LETTER = "[a-zà-ÿ]"
 _ACCENTED = [rf"{start}{_LETTER}*" for start in ("mär", "fév", "août", "déc", "jän")]
 _MONTH = rf"{either([*WORDS['months'], *_ACCENTED])}\.?"
@@ -52,7 +53,7 @@ def is_ascii(words: pa.Array) -> bool:
 
 def looks(words: pa.Array) -> np.ndarray:
     """The Cell that each word is."""
-    found = np.where(matches(words, NUMBER), Cell.NUMBER, Cell.TEXT).astype(np.uint8)
+    found = np.where(matches(words, f"{NUMBER}|{_ANGLE}"), Cell.NUMBER, Cell.TEXT).astype(np.uint8)
     rest = np.flatnonzero(found == Cell.TEXT)
     others = words.take(rest)
     found[rest[matches(others, either(WORDS["missing"]))]] = Cell.MARK

@@ -38,6 +38,8 @@ def role_of(heading: str) -> str:
     """The role that a heading names, such as "date" or "lat", or ""."""
     bare = fold(re.sub(r"[(\[].*", "", heading[:LONGEST_HEADING]))
     unitless = re.sub(r"( in)?( (m|cm|ft|feet|meters?|metres?|m?a?msl|m?asl|m?bgl))+$", "", bare)
+    if _pattern("water_year").fullmatch(bare):
+        return "year"
     return next((role for role in WORDS["roles"] if _pattern("roles", role).fullmatch(unitless)), "")
 
 
@@ -57,6 +59,11 @@ def is_bookkeeping(heading: str) -> bool:
     """Whether a heading is that of a code, a count, a coordinate or the like."""
     name = fold(re.sub(r"(?<=\w)\s*[(\[].*?[)\]]", " ", heading[:LONGEST_HEADING]))
     return bool(_pattern("bookkeeping").search(_pattern("kinds", "below_point").sub("", name)))
+
+
+def is_water_year(heading: str) -> bool:
+    """Whether a heading names a year that is not the calendar's."""
+    return bool(_pattern("water_year").search(fold(heading)))
 
 
 def is_total(label: str) -> bool:
