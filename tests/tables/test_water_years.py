@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from gwcore.errors import InputError
 from gwcore.io.table import Ambiguous
-from tests.tables.files import network, read, text
+from tests.tables.files import network, read, text, workbook
 
 
 def months_across(cells, heading):
@@ -96,3 +96,9 @@ def test_months_in_no_order_of_time_are_refused(months):
     values = ",5" * len(months.split(","))
     with pytest.raises(InputError, match="does not show where they turn"):
         read(f"Year,{months}\n2010-11{values}\n2011-12{values}\n", kind="rain")
+
+
+def test_a_sheet_for_each_split_year():
+    book = workbook(**{name: [["Station", "Dec", "Jan"], ["A", 20.5, 30]] for name in ("2010-11", "2011-12")})
+    dates = [line.split()[1] for line in read(book, kind="rain")]
+    assert dates == ["2010-12-01", "2011-01-01", "2011-12-01", "2012-01-01"]

@@ -9,7 +9,7 @@ import numpy as np
 
 from gwcore.io.table import KINDS, Choices
 from gwcore.io.tables.blocks import Block
-from gwcore.io.tables.dates import YEAR, Order, month_in, names_a_period
+from gwcore.io.tables.dates import SPLIT_YEAR, YEAR, Order, are_split, month_in, names_a_period
 from gwcore.io.tables.sheet import Cell
 from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
 
@@ -76,11 +76,24 @@ class Context:
             if len(line) <= LONGEST_TITLE and role_of(first) in about_values and line[-1] != ":"
         ]
 
+    @property
+    def _period_labels(self) -> tuple[str, str, str]:
+        title = " ".join(cell for line in self.block.notes[-1:] for cell in line)
+        return self.details.get("year", ("", ""))[1], title, self.names[0]
+
+    @cached_property
+    def period_is_split(self) -> bool:
+        """Whether `period` is the first year of two, as in 2010-11."""
+        return any(
+            are_split([text]) and len(re.findall(SPLIT_YEAR, text)) == 1 for text in self._period_labels
+        )
+
     @cached_property
     def period(self) -> dict[str, int]:
-        """The one calendar year, and any month, that the metadata, nearest title or sheet's name gives."""
-        title = " ".join(cell for line in self.block.notes[-1:] for cell in line)
-        for text in (self.details.get("year", ("", ""))[1], title, self.names[0]):
+        """The one year, and any month, that the metadata, nearest title or sheet's name gives."""
+        for text in self._period_labels:
+            if self.period_is_split and (span := re.search(SPLIT_YEAR, text)):
+                return {"year": int(span[1])}
             years = re.findall(YEAR, text)
             if len(years) == 1 and not _NOT_ONE_YEAR.search(text):
                 month = month_in(text)[0] if names_a_period(text) else 0

@@ -1,6 +1,7 @@
 """Dates as people write them. Times are kept as the clock showed them, so no reading changes its day."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,12 +16,13 @@ from gwcore.io.tables.vocabulary import WORDS, fold, kind_in, role_of
 
 NO_DATE = np.datetime64("NaT", "s")
 EARLIEST, LATEST = 1750, 2200
-DAY = 86_400
+DAY, LONGEST_MONTH = 86_400, 31
 SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 SERIALS = (3_000, 80_000)
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 YEAR = r"(?<![\d.])(?:18|19|20)\d\d(?![\d.])"
+SPLIT_YEAR = r"(?<![\d/.-])((?:19|20)\d\d) ?[-/–] ?(?:19|20)?(\d\d)(?![\d/.-])"
 COMPACT_DATE = r"(?:19|20)\d{4}(?:\d\d)?|[1-5]\d{4}"
 """A heading such as 202005, 20200531 or a spreadsheet's 43982."""
 
@@ -40,6 +42,7 @@ _SURE_FORMS = (
 _SHORT_FORMS = ("%d-%b-%y", "%b-%d-%y", "%b-%y")
 _SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%b": "[a-z]{3}"}
 _DIGIT_FORMS = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
+_ORDERS = {"Day first": True, "Month first": False}
 _NAMED = [*enumerate(WORDS["months"], 1), *WORDS["rounds"]]
 
 
@@ -69,6 +72,12 @@ def names_a_period(label: str) -> bool:
     rest, years = re.subn(rf"{YEAR}(?: ?[-/] ?(?:\d\d)+)?", "", label)
     month, _, others = month_in(rest)
     return bool(years or month) and (not others or role_of(others) == "year" or bool(kind_in(others)))
+
+
+def are_split(labels: Iterable[str], fewest: int = 1) -> bool:
+    """Whether some labels hold years such as 2010-11, and none a month written the same way."""
+    spans = {span for label in labels for span in re.findall(SPLIT_YEAR, label)}
+    return len(spans) >= fewest and all((int(first) + 1) % 100 == int(last) for first, last in spans)
 
 
 def compose(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
@@ -141,6 +150,8 @@ def _parsed(texts: pa.Array, forms: tuple[str, ...]) -> np.ndarray:
             read = pd.to_datetime(texts.filter(fits).to_pylist(), format=form, errors="coerce", cache=False)
             if "%y" in form and (ahead := read.year > pd.Timestamp.now().year + 1).any():
                 read = read.where(~ahead, read - pd.DateOffset(years=100))
+                if form == "%b-%y" and not (read.year % 100 > LONGEST_MONTH).any():
+                    continue  # Jan-30 is then a day with no year
             dates[fits] = read.to_numpy("M8[s]")
     return dates
 
@@ -149,6 +160,9 @@ def _from_numbers(words: pa.Array, notes: list[str]) -> np.ndarray:
     values = words.cast(pa.float64()).to_numpy()
     if ((values >= EARLIEST) & (values <= LATEST)).all():
         one = np.ones(1)
+        if len(values) > 2 and matches(words, r"\d{4}\.(?:0[1-9]|1[012]?)").all():
+            notes.append("Dates such as 2020.03 are read as year and month.")
+            return compose(np.floor(values), np.round(values % 1 * 100), one)
         return compose(np.floor(values), one, one) + (np.floor(values % 1 * 365.25) * DAY).astype("m8[s]")
     dates = np.full(len(values), NO_DATE)
     serial = (values >= SERIALS[0]) & (values <= SERIALS[1])
@@ -192,12 +206,27 @@ def _from_text(texts: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
         doubtful = dashed.filter(either_way)
         by_day, by_month = (_parsed(doubtful, (f"{form}-%Y", f"{form}-%y")) for form in ("%d-%m", "%m-%d"))
         day_first = order.said
+        if order == Order():
+            _refuse_years_first(doubtful, by_day, by_month)
         if day_first is None:
             day_first = _day_first(texts.filter(either_way), by_day, by_month, order.usual, notes)
         dates[either_way] = by_day if day_first else by_month
         if (np.isnat(by_day) | np.isnat(by_month)).all():
             dates = _turned_back(dates, dashed, either_way, notes)
     return dates
+
+
+def _refuse_years_first(dashed: pa.Array, by_day: np.ndarray, by_month: np.ndarray) -> None:
+    """Ask where the rows run in time only if a year of two digits opens each date."""
+    by_year = _parsed(dashed, ("%y-%m-%d",))
+    others = [_disorder(dates) for dates in (by_day, by_month) if not np.isnat(dates).any()]
+    if not np.isnat(by_year).any() and min(others, default=0) > 2 * _disorder(by_year) + 1:
+        raise Ambiguous(
+            f"Dates such as {dashed[0]} seem to open with the year. If so, write it in four digits. "
+            "If not, does the day or the month come first?",
+            "day_first",
+            _ORDERS,
+        )
 
 
 def _turned_back(dates: np.ndarray, dashed: pa.Array, typed: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -223,11 +252,10 @@ def _day_first(
 ) -> bool:
     """What the dates themselves show; else what only one reading makes sense of; else ask."""
     only_day, only_month = np.isnat(by_month) & ~np.isnat(by_day), np.isnat(by_day) & ~np.isnat(by_month)
-    options = {"Day first": True, "Month first": False}
     if only_day.any() and only_month.any():
         first, second = (texts[only.argmax()].as_py() for only in (only_day, only_month))
         raise Ambiguous(
-            f"{first} has the day first but {second} the month. Which is right?", "day_first", options
+            f"{first} has the day first but {second} the month. Which is right?", "day_first", _ORDERS
         )
     differ = ~np.isnat(by_day) & (by_day != by_month)
     if only_day.any() or only_month.any() or not differ.any():
@@ -242,7 +270,7 @@ def _day_first(
         day_first, reason = True, "dates with dots are written so"
     else:
         raise Ambiguous(
-            f"Does the day or the month come first in dates such as {example}?", "day_first", options
+            f"Does the day or the month come first in dates such as {example}?", "day_first", _ORDERS
         )
     notes.append(
         f"Dates such as {example} are read {'day' if day_first else 'month'} first, because {reason}."

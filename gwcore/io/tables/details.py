@@ -1,5 +1,7 @@
 """A site's position, heights and district, from its columns or else from the metadata."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -7,7 +9,7 @@ from gwcore.io.tables.context import Context
 from gwcore.io.tables.numbers import read_degrees, read_numbers
 from gwcore.io.tables.sheet import Cell
 from gwcore.io.tables.units import METRES
-from gwcore.io.tables.vocabulary import unit_in
+from gwcore.io.tables.vocabulary import fold, unit_in
 
 MEASURED = {"lat": "lat", "lon": "lon", "ground": "ground_m", "well_depth": "well_depth_m"}
 PLACES = ("place", "district", "region")
@@ -31,9 +33,7 @@ def read_details(context: Context, columns: dict[str, int], rows: np.ndarray) ->
             label, text = context.details.get(role, ("", ""))
             number = read_degrees(text if role in ("lat", "lon") else text.partition(" ")[0])
             label, values = f"{label} {text}", np.full(len(rows), number)
-        found[name] = (
-            _in_degrees(role, values) if role in ("lat", "lon") else _in_metres(role, values, label, context)
-        )
+        found[name] = (_in_degrees if role in ("lat", "lon") else _in_metres)(role, values, label, context)
     return pd.DataFrame(found, copy=False)
 
 
@@ -49,8 +49,12 @@ def _numbers(context: Context, role: str, column: int, rows: np.ndarray) -> np.n
     return values
 
 
-def _in_degrees(role: str, values: np.ndarray) -> np.ndarray:
-    """A latitude of exactly 0 stands for an unknown one."""
+def _in_degrees(role: str, values: np.ndarray, label: str, context: Context) -> np.ndarray:
+    """A latitude of exactly 0 stands for an unknown one. A heading may say south or west."""
+    if re.search(r"\b(s|south|w|west)$", fold(label)) and not (values < 0).any():
+        values = -values
+    if (abs(values) > 360).any():
+        context.notes.append(f"Positions under '{label}' that are not in degrees are not used.")
     if role == "lat":
         return np.where((abs(values) <= 90) & (values != 0), values, np.nan)
     return np.where((values >= -180) & (values <= 360), values - 360 * (values > 180), np.nan)

@@ -163,7 +163,7 @@ def _no_readings(context: Context, roles: list[str], timing: Timing) -> InputErr
     block = context.block
     start = block.sheet.place(block.rows[0])
     if np.isnat(timing.stamps).all():
-        column = next(column for column, role in enumerate(roles) if role in ("date", "year", "month", "day"))
+        column = next(roles.index(role) for role in ("date", "month", "year", "day") if role in roles)
         return InputError(
             f"There are no readings, as the dates under '{block.names[column]}' cannot be read, such as "
             f"'{block.example(column)}' near {start}. Write them like 2020-01-31."

@@ -8,12 +8,15 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from gwcore.errors import InputError
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import (
     COMPACT_DATE,
     MONTHS,
     NO_DATE,
+    SPLIT_YEAR,
     YEAR,
+    are_split,
     compose,
     month_in,
     read_dates,
@@ -22,11 +25,11 @@ from gwcore.io.tables.dates import (
 from gwcore.io.tables.groups import fill_down, grouped
 from gwcore.io.tables.numbers import read_numbers
 from gwcore.io.tables.sheet import Cell, looks
-from gwcore.io.tables.vocabulary import fold, is_water_year
-from gwcore.io.tables.years import SPLIT_YEAR, are_split, calendar_years, split_years
+from gwcore.io.tables.vocabulary import fold, is_span, is_water_year
+from gwcore.io.tables.years import calendar_years, split_years
 
 _FULL_DATE = rf"\d{{4}}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{{4}}|^x?(?:{COMPACT_DATE})$"
-SHORTEST_MONTH = 28
+SHORTEST_MONTH, ROUNDS = 28, 4
 MERGED_SHARE = 1 / 3
 """Fewer blank dates than this are omissions, not merged cells."""
 DATE_PARTS = ("year", "month", "day", "day_of_year")
@@ -79,11 +82,21 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
                 return None
             if across := _parts_across(context, roles, parts, headings):
                 return across
+        _refuse_spans(context, parts)
         dates = _composed(context, roles, parts)[:, 0]
     if "time" in roles:
         places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
         dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
     return Timing(values, [block.names[column] for column in values], dates[:, None], dates)
+
+
+def _refuse_spans(context: Context, parts: dict[str, np.ndarray]) -> None:
+    """Rows told apart only by their week or quarter would all get one date."""
+    for heading in filter(is_span, context.block.headings):
+        if not parts.keys() & {"day", "day_of_year", *(["month"] if fold(heading)[0] == "q" else [])}:
+            raise InputError(
+                f"The rows are told apart by '{heading}', which gives no date. Add a column of dates."
+            )
 
 
 def _with_period(
@@ -106,6 +119,7 @@ def _composed(
 ) -> np.ndarray:
     """Dates from their parts. `split` says that the headings gave years such as 2010-11."""
     one, water = np.ones((1, 1)), False
+    split |= "year" not in roles and context.period_is_split
     if "year" in roles:
         column = roles.index("year")
         split, water = split_years(context, column), is_water_year(context.block.headings[column])
@@ -179,6 +193,8 @@ def _part(context: Context, part: str, roles: list[str]) -> np.ndarray:
         latest = pd.Timestamp.now().year + 1
         return latest - (latest - numbers) % 100
     if part == "month":
+        if fold(context.block.headings[column]) in ("round", "season") and not (numbers > ROUNDS).any():
+            numbers = np.full_like(numbers, np.nan)  # they count the rounds, and name no month
         places, words = sheet.distinct(codes)
         named = np.array([month_in(word)[0] for word in words.to_pylist()])
         return np.where(np.isnan(numbers), named[places], numbers)

@@ -13,7 +13,7 @@ from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
 from gwcore.network import name_of
 
 METRES = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "mm": 0.001, "in": 0.0254}
-_MILLIMETRES = {"mm": 1.0, "in": 25.4, "0.1 mm": 0.1, "cm": 10.0, "m": 1000.0, "mm/day": 1.0}
+_MILLIMETRES = {"mm": 1.0, "in": 25.4, "0.1 mm": 0.1, "cm": 10.0, "m": 1000.0, "mm/day": 1.0, "mm/h": 24.0}
 FACTORS = {
     "depth": METRES,
     "head": METRES,
@@ -25,6 +25,8 @@ FACTORS = {
     "pumping": {"m3": 1.0},
 }
 """The first unit of each kind is our own."""
+RATES = ("mm/day", "mm/h")
+"""These convert to mm a day, and then count for the time that a row covers."""
 _ZERO = {"F": 32.0, "K": 273.15}
 _SYSTEMS = (["ft", "in", "F"], ["0.1 mm", "0.1 C"])
 DECIMALS = 9

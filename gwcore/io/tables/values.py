@@ -10,12 +10,13 @@ from gwcore.io.tables.groups import grouped
 from gwcore.io.tables.measures import Measure
 from gwcore.io.tables.numbers import read_numbers, units_beside
 from gwcore.io.tables.sheet import matches
-from gwcore.io.tables.units import FACTORS, convert
+from gwcore.io.tables.units import FACTORS, RATES, convert
 from gwcore.io.tables.vocabulary import WORDS, either, unit_in
 
 SENTINELS = (-999, -999.9, -999.99, -9999, -9999.9, -9999.99, -99999, -999999, -32768, 99999, 999999)
 SMALL_SENTINELS = (-99, -99.9, -99.99, -777, -888, 9999, 9999.9, 9999.99)
 """These are missing values too, except where they could be real."""
+RAIN_SENTINELS = (999.9, 999.99)
 SMALL_UNITS = ("", "cm", "0.1 C", "0.1 mm", "m3")
 FIRST_READINGS = 9
 ARTESIAN_M = 1.0
@@ -48,7 +49,7 @@ def read_values(context: Context, cells: Cells, measures: list[Measure]) -> tupl
         values[rows] = of_word[codes[rows]]
         if strange.any():
             worded[rows] = strange[codes[rows]]
-        if unit == "mm/day":
+        if unit in RATES:
             values[rows] *= _days_covered(cells.dates[rows], context.notes)
     return values, np.flatnonzero(worded)
 
@@ -58,6 +59,7 @@ def _converted(context: Context, raw: np.ndarray, kind: str, unit: str, beside: 
     could_be_real = unit in SMALL_UNITS or (kind, unit) == ("head", "ft")
     if not context.is_own:
         raw = np.where(np.isin(raw, SENTINELS if could_be_real else SENTINELS + SMALL_SENTINELS), np.nan, raw)
+        raw = np.where(np.isin(raw, RAIN_SENTINELS), np.nan, raw) if kind == "rain" else raw
     if kind not in FACTORS:
         return raw
     converted = convert(raw, kind, unit)
@@ -67,12 +69,14 @@ def _converted(context: Context, raw: np.ndarray, kind: str, unit: str, beside: 
     return converted
 
 
-def _days_covered(dates: np.ndarray, notes: list[str]) -> np.ndarray | int:
-    """A daily rate in a monthly table stands for the whole month."""
+def _days_covered(dates: np.ndarray, notes: list[str]) -> np.ndarray | float:
+    """A rate stands for the whole month in a monthly table, and for part of the day in an hourly one."""
     gaps = np.diff(np.unique(dates))
-    if not len(gaps) or gaps.min() < SHORTEST_MONTH:
+    if not len(gaps):
         return 1
-    notes.append("Monthly values in mm a day are multiplied by the days of each month.")
+    if gaps.min() < SHORTEST_MONTH:
+        return min(float(np.median(gaps / np.timedelta64(1, "D"))), 1)
+    notes.append("Monthly rates are multiplied by the length of each month.")
     return pd.DatetimeIndex(dates).days_in_month.to_numpy()
 
 

@@ -66,6 +66,11 @@ def is_water_year(heading: str) -> bool:
     return bool(_pattern("water_year").search(fold(heading)))
 
 
+def is_span(heading: str) -> bool:
+    """Whether a heading is that of weeks, quarters or the like."""
+    return bool(_pattern("spans").fullmatch(fold(heading)))
+
+
 def is_total(label: str) -> bool:
     """Whether a label is that of a sum or a mean of other rows or columns."""
     name = label.partition("(")[0]

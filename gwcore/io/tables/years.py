@@ -1,7 +1,6 @@
 """Years that do not open in January: 2010-11, or a water year from October to September."""
 
 import re
-from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -9,17 +8,11 @@ import pandas as pd
 from gwcore.errors import InputError
 from gwcore.io.table import YEAR_NAMES, Ambiguous
 from gwcore.io.tables.context import Context
+from gwcore.io.tables.dates import SPLIT_YEAR, are_split
 
-SPLIT_YEAR = r"(?<![\d/.-])((?:19|20)\d\d) ?[-/–] ?(?:19|20)?(\d\d)(?![\d/.-])"
 MOST_ROUNDS = 6
 AGREEING = 0.8
 """The share of years that must turn at one month. The others lack a reading there."""
-
-
-def are_split(labels: Iterable[str], fewest: int = 1) -> bool:
-    """Whether some labels hold years such as 2010-11, and none a month written the same way."""
-    spans = {span for label in labels for span in re.findall(SPLIT_YEAR, label)}
-    return len(spans) >= fewest and all((int(first) + 1) % 100 == int(last) for first, last in spans)
 
 
 def split_years(context: Context, column: int, fewest: int = 1) -> bool:
