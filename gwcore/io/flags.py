@@ -26,4 +26,5 @@ FLAGS = {
     "spike": Flag("Spike", "Far from the readings on both sides, which agree with each other."),
     "jump": Flag("Datum jump", "The level steps here and never returns, as when a casing is changed."),
     "flat": Flag("Flat run", "The same value for months, as from a stuck sensor."),
+    "misdated": Flag("Date in the future", "Its date had not come when the file was read.", True),
 }

@@ -16,7 +16,7 @@ from gwcore.network import LEVELS
 
 CODE = {flag: code for code, flag in enumerate(FLAGS)}
 EXCLUDES = np.array([flag.excludes for flag in FLAGS.values()])
-_NO_EVIDENCE = np.isin(list(FLAGS), ("duplicate", "dry", "suspect"))
+_NO_EVIDENCE = np.isin(list(FLAGS), ("duplicate", "dry", "suspect", "misdated"))
 _ABOVE_ANY_STEP = 1e5
 READINGS_AT_A_TIME = 60_000
 POSSIBLE = {
@@ -118,6 +118,21 @@ def _flags(
     if given.any():
         return np.where((given > 0) & (EXCLUDES[given] | ~EXCLUDES[found]), given, found)
     return found
+
+
+def with_misdated(readings: pd.DataFrame) -> pd.DataFrame:
+    """Flag the levels past a gap of over a year that ends in the future: a mistyped year.
+
+    This looks at the clock, so it is done once, as a file is read.
+    """
+    now, dates = np.datetime64("now") + np.timedelta64(1, "D"), readings["date"].to_numpy()
+    if not (dates > now).any():
+        return readings
+    is_level = readings["variable"].isin(LEVELS).to_numpy()
+    read = np.unique(dates[is_level])
+    resumed = read[1:][(np.diff(read) > YEAR) & (read[1:] > now)]
+    late = is_level & (dates >= resumed[:1, None]).any(axis=0)
+    return readings.assign(flag=readings["flag"].mask(late, "misdated"))
 
 
 def _zeros(levels: Records, depth: np.ndarray, well_depth: np.ndarray) -> np.ndarray:

@@ -39,7 +39,7 @@ ROLES = {kind: name_of(variable)[:1].upper() + name_of(variable)[1:] for kind, v
     "status": "Remarks",
     "ignore": "Not used",
 }
-UNITS = ["m", "cm", "ft", "mm", "in", "0.1 mm", "mm/day", "mm/h", "C", "F", "K", "0.1 C", "m3"]
+UNITS = ["m", "cm", "ft", "mm", "in", "0.1 mm", "0.01 in", "mm/day", "mm/h", "C", "F", "K", "0.1 C", "m3"]
 AS_SHOWN = "As the file shows"
 OPTIONS: dict[str, tuple[str, dict[str, object]]] = {
     "kind": ("The main values are", {ROLES[kind]: kind for kind in KINDS}),

@@ -19,6 +19,9 @@ REFUSED = {
     "told apart by 'week'": depths("year,month,week", ["2015,1,1", "2015,1,2"]),
     "under 'round'": depths("year,round", ["2015,1", "2015,2", "2015,3"]),
     "under 'season'": depths("year,season", ["2015,Winter", "2015,Spring"]),
+    "run from 0 to 11": depths("year,month", [f"2015,{month}" for month in range(12)]),
+    "its own 'Well'": "Well,Date,DTW (m),,Well,Date,DTW (m)\nA,2015-01-01,5,,B,2015-01-04,9\n",
+    "its own 'Year'": "Year,Month,Rain (mm),Year,Month,Rain (mm)\n2015,Jan,1.5,2016,Jan,2.5\n",
 }
 
 
@@ -81,3 +84,45 @@ def test_positions_that_are_not_in_degrees_are_reported():
     found = table("well,lat,lon,date,depth_m\nA,301912,780148,2015-01-01,5\n")
     assert found.sites["lat"].isna().all()
     assert "Positions under 'lat' that are not in degrees are not used." in found.notes
+
+
+def test_months_may_be_headed_by_their_initials():
+    found = read(
+        "Rainfall (mm)\nYear,J,F,M,A,M,J,J,A,S,O,N,D\n2015," + ",".join(f"{m}.5" for m in range(1, 13))
+    )
+    assert found == [f"file 2015-{month:02}-01 rain_mm {month}.5" for month in range(1, 13)]
+
+
+def test_a_seasons_total_among_twelve_months_is_no_reading():
+    months = pd.date_range("2015", periods=12, freq="MS")
+    rows = "".join(f"2015,{month},{10 + n}\n" for n, month in enumerate([*months.strftime("%b"), "Monsoon"]))
+    assert network("Year,Month,Rain (mm)\n" + rows).readings["date"].tolist() == months.tolist()
+
+
+def test_a_mean_over_years_is_no_round():
+    content = "Well,May 2020,Nov 2020,Mean May 2010-2019\nA,5,3,6\n"
+    assert read(content, kind="depth") == ["A 2020-05-01 depth_m 5", "A 2020-11-01 depth_m 3"]
+
+
+@pytest.mark.parametrize(("unit", "mm"), [("hundredths of an inch", 12.7), ("mm x 10", 5), ("1/10 mm", 5)])
+def test_scaled_units(unit, mm):
+    assert read(f"Date,Rain ({unit})\n2015-01-01,50\n") == [f"file 2015-01-01 rain_mm {mm}"]
+
+
+@pytest.mark.parametrize("written", [20, 68, 293.15])
+def test_a_temperature_too_hot_for_celsius_shows_its_scale(written):
+    assert read(f"date,rain_mm,temp\n2015-01-01,1,{written}\n")[1] == "file 2015-01-01 temp_c 20"
+
+
+def test_a_temperature_beside_the_chemistry_is_not_the_airs():
+    start, row = "Well,Date,Depth to water (m),pH,", "\nA,2015-01-01,5,7,24\n"
+    assert "A 2015-01-01 temp_c 24" not in read(f"{start}Temperature (C){row}")
+    assert "A 2015-01-01 temp_c 24" in read(f"{start}Air temperature (C){row}")
+
+
+def test_a_mistyped_year_is_left_out_but_a_record_that_runs_on_is_not():
+    found = read(depths("date", ["2018-04-01", "2018-05-01", "2118-06-01"]))
+    assert found[1:] == ["A 2018-05-01 depth_m 5.5", "A 2118-06-01 depth_m 5.5 misdated"]
+    simulated = read(depths("date", pd.date_range("2020", "2120", freq="QS").strftime("%Y-%m-%d")))
+    assert not any("misdated" in line for line in simulated)
+    assert read("date,rain_mm\n2018-01-01,4\n2118-01-01,5\n")[1] == "file 2118-01-01 rain_mm 5"

@@ -53,7 +53,7 @@ def extract(context: Context, only_site: str) -> Extract:
     if not (context.block.sheet.word_looks == Cell.NUMBER)[cells.codes].any():
         raise _no_readings(context, roles, timing)
     named = bool(sites.columns) and (len(sites.table) > 1 or roles[sites.columns[0]] in ("site", "name"))
-    measures = with_units(settle(measures, context, named or timing.across), context)
+    measures = with_units(settle(measures, context, named or timing.across), context, cells)
     table, cells = _with_headed_sites(context, sites, cells, measures)
 
     values, worded = read_values(context, cells, measures)

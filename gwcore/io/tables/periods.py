@@ -192,13 +192,20 @@ def _part(context: Context, part: str, roles: list[str]) -> np.ndarray:
         context.notes.append("Years of two digits are taken to be within the last hundred years.")
         latest = pd.Timestamp.now().year + 1
         return latest - (latest - numbers) % 100
-    if part == "month":
-        if fold(context.block.headings[column]) in ("round", "season") and not (numbers > ROUNDS).any():
-            numbers = np.full_like(numbers, np.nan)  # they count the rounds, and name no month
-        places, words = sheet.distinct(codes)
-        named = np.array([month_in(word)[0] for word in words.to_pylist()])
-        return np.where(np.isnan(numbers), named[places], numbers)
-    return numbers
+    return _months(context, column, codes, numbers) if part == "month" else numbers
+
+
+def _months(context: Context, column: int, codes: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """Months by their numbers or names. Rounds that are only counted, 1 to 4, name no month."""
+    heading = context.block.headings[column]
+    if (numbers == 0).any() and np.nanmax(numbers) == len(MONTHS) - 1:
+        raise InputError(f"The months under '{heading}' run from 0 to 11. Number them from 1 to 12.")
+    if fold(heading) in ("round", "season") and not (numbers > ROUNDS).any():
+        numbers = np.full_like(numbers, np.nan)
+    places, words = context.block.sheet.distinct(codes)
+    found = _named_months(dict(enumerate(words.to_pylist())), context.notes)
+    named = np.array([found.get(place, (0,))[0] for place in range(len(words))])
+    return np.where(np.isnan(numbers), named[places], numbers)
 
 
 def _split(heading: str) -> tuple[str, str]:
@@ -207,7 +214,7 @@ def _split(heading: str) -> tuple[str, str]:
         return full[0].lstrip("x"), heading[: full.start()] + heading[full.end() :]
     month, _, rest = month_in(heading)
     year = re.search(YEAR, rest) or re.search(r"\b\d\d\b", rest)
-    if month <= 0 or not year:
+    if month <= 0 or not year or len(set(re.findall(YEAR, rest))) > 1:
         return "", heading
     return f"{MONTHS[month - 1]}-{year[0]}", rest[: year.start()] + rest[year.end() :]
 
@@ -250,7 +257,8 @@ def _parts_across(
             parts = parts | {"month": np.array([[month for month, _ in months.values()]], float)}
             found = {column: (found[column][0], rest) for column, (_, rest) in months.items()}
     elif "month" not in parts and "day_of_year" not in parts:
-        part, found = "month", _named_months(headings, context.notes) or _counted(headings, len(MONTHS))
+        named = _named_months(headings, context.notes) or _initials(headings)
+        part, found = "month", named or _counted(headings, len(MONTHS))
     else:
         part, found = "day", {} if "day" in parts else _counted(headings, SHORTEST_MONTH)
     if len(found) < 2:
@@ -274,6 +282,15 @@ def _named_months(headings: dict[int, str], notes: list[str]) -> dict[int, tuple
     if any(is_round for _, is_round, _ in kept.values()):
         notes.append(ROUNDS_NOTE)
     return {column: (month, rest) for column, (month, _, rest) in kept.items()}
+
+
+def _initials(headings: dict[int, str]) -> dict[int, tuple[int, str]]:
+    """The headings J, F, M and so on, from any month."""
+    letters = {column: fold(heading) for column, heading in headings.items() if len(heading) == 1}
+    first = ("".join(month[0] for month in MONTHS) * 2).find("".join(letters.values()))
+    if len(letters) != len(MONTHS) or first < 0:
+        return {}
+    return {column: ((first + place) % len(MONTHS) + 1, "") for place, column in enumerate(letters)}
 
 
 def _counted(headings: dict[int, str], fewest: int) -> dict[int, tuple[int, str]]:

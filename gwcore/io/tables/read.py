@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
+from gwcore.io.quality import with_misdated
 from gwcore.io.table import KINDS, Ambiguous, Choices, NoTable, Table, joined
 from gwcore.io.tables.blocks import MOST_NOTE_ROWS, Block, find_blocks, note_rows
 from gwcore.io.tables.context import Context
@@ -41,7 +42,7 @@ def _read(name: str, sheets: list[Sheet], choices: Choices) -> Table:
         raise InputError(f"'{choices.kind}' is no kind of value. Use one of: {', '.join(KINDS)}.")
     contexts = _contexts(re.sub(r"\.\w+( \(\d+\))?$", "", name), sheets, choices)
     extracts, notes, skipped = _extracts(contexts)
-    readings = joined([part.readings for part in extracts if part.readings is not None])
+    readings = with_misdated(joined([part.readings for part in extracts if part.readings is not None]))
     listed_last = sorted(extracts, key=lambda part: part.readings is None)
     sites = pd.concat([part.sites for part in listed_last])
     columns = {use.name: use for part in listed_last[::-1] for use in part.columns}

@@ -17,6 +17,7 @@ TIME_PARTS = ("time", "year", "month", "day")
 def assign_roles(context: Context) -> list[str]:
     """For each column: a role of the vocabulary, "value", "text" (words of unknown meaning) or "ignore"."""
     _refuse_spilled_cells(context)
+    _refuse_tables_side_by_side(context)
     block, names = context.block, context.block.names
     said = [context.role_said(name) for name in names]
     roles = [
@@ -120,6 +121,21 @@ def _compact_dates(context: Context, column: int, digits: int) -> bool:
     block = context.block
     words = block.sheet.distinct(block.codes[:, column])[1]
     return bool(matches(words, rf"\d{{{digits},14}}(?:[.,]\d+)?|\d{{4}}[.,]\d+").mean() >= 0.5)
+
+
+def _refuse_tables_side_by_side(context: Context) -> None:
+    """Headings that repeat whole, over other sites or years, would all be read as the first table's."""
+    block = context.block
+    headings = list(filter(None, block.headings))
+    once = list(dict.fromkeys(headings))
+    if len(once) in (0, len(headings)) or headings != once * (len(headings) // len(once)):
+        return
+    for heading in once:
+        cells = block.codes[:, [own == heading for own in block.headings]]
+        if role_of(heading) in ("site", "name", "year") and (cells != cells[:, :1]).any():
+            raise InputError(
+                f"Several tables stand side by side, each with its own '{heading}'. Put one under the other."
+            )
 
 
 def _refuse_spilled_cells(context: Context) -> None:

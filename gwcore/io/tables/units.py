@@ -7,13 +7,24 @@ import numpy as np
 
 from gwcore.errors import InputError
 from gwcore.io.table import KINDS, Ambiguous
+from gwcore.io.tables.cells import Cells
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.measures import Measure
+from gwcore.io.tables.numbers import read_numbers
 from gwcore.io.tables.vocabulary import fold, kind_in, unit_in
 from gwcore.network import name_of
 
 METRES = {"m": 1.0, "cm": 0.01, "ft": 0.3048, "mm": 0.001, "in": 0.0254}
-_MILLIMETRES = {"mm": 1.0, "in": 25.4, "0.1 mm": 0.1, "cm": 10.0, "m": 1000.0, "mm/day": 1.0, "mm/h": 24.0}
+_MILLIMETRES = {
+    "mm": 1.0,
+    "in": 25.4,
+    "0.1 mm": 0.1,
+    "cm": 10.0,
+    "m": 1000.0,
+    "0.01 in": 0.254,
+    "mm/day": 1.0,
+    "mm/h": 24.0,
+}
 FACTORS = {
     "depth": METRES,
     "head": METRES,
@@ -28,6 +39,7 @@ FACTORS = {
 RATES = ("mm/day", "mm/h")
 """These convert to mm a day, and then count for the time that a row covers."""
 _ZERO = {"F": 32.0, "K": 273.15}
+_HOT = {"K": (230, 325), "F": (55, 99)}
 _SYSTEMS = (["ft", "in", "F"], ["0.1 mm", "0.1 C"])
 DECIMALS = 9
 USUAL_UNITS = 3
@@ -39,7 +51,7 @@ def convert(values: np.ndarray, kind: str, unit: str) -> np.ndarray:
     return values if (factor, zero) == (1, 0) else np.round((values - zero) * factor, DECIMALS)
 
 
-def with_units(measures: list[Measure], context: Context) -> list[Measure]:
+def with_units(measures: list[Measure], context: Context, cells: Cells) -> list[Measure]:
     """The same measures, each with its unit. Raises Ambiguous where the main one has none."""
     shown = [replace(m, unit=_shown(m, context)) if m.unit_kind in FACTORS else m for m in measures]
     main = [measure for measure in shown if measure.main and measure.unit_kind in FACTORS]
@@ -56,7 +68,12 @@ def with_units(measures: list[Measure], context: Context) -> list[Measure]:
             raise Ambiguous(question, "unit", {unit: unit for unit in units})
     known = {measure.unit for measure in shown}
     system = next((units for units in _SYSTEMS if known & set(units)), [])
-    return [_assumed(m, context, system) if m.unit_kind in FACTORS and not m.unit else m for m in shown]
+    return [
+        _assumed(m, context, system, cells.codes[cells.measure == place])
+        if m.unit_kind in FACTORS and not m.unit
+        else m
+        for place, m in enumerate(shown)
+    ]
 
 
 def _no_such_unit(text: str, kind: str) -> InputError:
@@ -100,11 +117,20 @@ def _usual(measure: Measure, system: list[str]) -> str:
     return next((unit for unit in system if unit in units and (unit in ("m", "ft")) == (units is METRES)), "")
 
 
-def _assumed(measure: Measure, context: Context, system: list[str]) -> Measure:
+def _too_hot_for_celsius(context: Context, codes: np.ndarray) -> str:
+    """The scale that a tenth or more of some temperatures can only be on, or ""."""
+    values = read_numbers(context.block.sheet, codes, context.choices.decimal)
+    shares = {unit: np.mean((values > low) & (values < high)) for unit, (low, high) in _HOT.items()}
+    return next((unit for unit, share in shares.items() if share >= 0.1), "")
+
+
+def _assumed(measure: Measure, context: Context, system: list[str], codes: np.ndarray) -> Measure:
     if unit := _usual(measure, context.agency.units):
         reason = f"as in files from {context.agency.name}"
     elif unit := _usual(measure, system):
         reason = "to match the other columns"
+    elif measure.unit_kind == "temperature" and (unit := _too_hot_for_celsius(context, codes)):
+        reason = "as it is too hot for °C"
     else:
         unit, reason = next(iter(FACTORS[measure.unit_kind])), "as nothing says otherwise"
     note = f"The unit of {name_of(KINDS[measure.unit_kind])} is taken as {unit}, {reason}."

@@ -71,6 +71,11 @@ def is_span(heading: str) -> bool:
     return bool(_pattern("spans").fullmatch(fold(heading)))
 
 
+def is_water_quality(heading: str) -> bool:
+    """Whether a heading is that of a measure of the water's chemistry."""
+    return bool(_pattern("water_quality").search(fold(heading)))
+
+
 def is_total(label: str) -> bool:
     """Whether a label is that of a sum or a mean of other rows or columns."""
     name = label.partition("(")[0]
