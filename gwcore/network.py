@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gwcore.errors import InputError
+from gwcore.phrases import capital
 
 LEVELS = ("depth_m", "head_m")
 READING_COLUMNS = ["site", "date", "variable", "value", "flag"]
@@ -38,7 +39,7 @@ def unit_of(variable: str) -> str:
 def label_of(variable: str) -> str:
     """An axis or column title, such as "Depth to water (m)"."""
     name, unit = name_of(variable), unit_of(variable)
-    return name[:1].upper() + name[1:] + (f" ({unit})" if unit else "")
+    return capital(name) + (f" ({unit})" if unit else "")
 
 
 def wet_sign(level: str) -> int:

@@ -14,7 +14,7 @@ from gwcore.ui.widgets import dead_end, finding, heading, progress
 
 heading("Briefing")
 with st.spinner("Getting ready…"):  # A slow import, which a first visit would wait for on a blank page.
-    from gwcore.report.briefing import Contents, briefing, wells_of_concern, with_outlooks
+    from gwcore.report.briefing import Contents, Writer, wells_of_concern, with_outlooks
 
 MOST_WELLS = 30
 PREVIEW_HEIGHT = 640
@@ -116,7 +116,8 @@ with preview, st.container(key="preview"), st.spinner("Writing the briefing…")
     if (modelled := with_outlooks(study, contents.wells or ())) is not study:
         state.update(modelled)
         study = state.study()
-    html = state.memo("briefing", (study, contents), lambda: briefing(study, contents))
+    writer = state.memo("briefing-writer", (study,), lambda: Writer(study))
+    html = state.memo("briefing", (study, contents), lambda: writer.write(contents))
     st.iframe(html, height=PREVIEW_HEIGHT)
 with button:
     download(

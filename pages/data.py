@@ -3,7 +3,8 @@
 import streamlit as st
 
 from gwcore.charts.data import coverage_strip
-from gwcore.io.account import counted, network_sentence, sites_by_month
+from gwcore.io.account import network_sentence, sites_by_month
+from gwcore.phrases import counted
 from gwcore.ui import state
 from gwcore.ui.edits import study_controls
 from gwcore.ui.files import file_list

@@ -8,6 +8,7 @@ import streamlit as st
 from gwcore.charts.lags import correlogram
 from gwcore.errors import InputError
 from gwcore.network import name_of
+from gwcore.phrases import counted
 from gwcore.ui import state
 from gwcore.ui.evolving import evolve
 from gwcore.ui.widgets import chart, dead_end, finding, plain, well_heading
@@ -15,7 +16,7 @@ from gwcore.wells.correlation import driver_correlation, lag_finding, level_corr
 from gwcore.wells.inputs import catalogue, lag_name, suggested
 from gwcore.wells.record import record_of
 from gwcore.wells.scenario import in_order
-from gwcore.wells.words import counted, step_of
+from gwcore.wells.words import step_of
 
 ACF_HELP = "The autocorrelation (ACF): how closely the level follows its own earlier values."
 PACF_HELP = (

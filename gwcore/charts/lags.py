@@ -6,7 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from gwcore.charts.style import MODEL, OBSERVED, faded, figure
-from gwcore.wells.words import counted
+from gwcore.phrases import counted
 
 SMALLEST_REACH = 0.5
 

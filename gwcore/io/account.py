@@ -5,12 +5,8 @@ import pandas as pd
 
 from gwcore.io.table import Table
 from gwcore.network import LEVELS, Network, name_of
+from gwcore.phrases import counted
 from gwcore.steps import month_number, month_start
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 well" or "3,098 wells"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _span(dates: pd.Series) -> str:

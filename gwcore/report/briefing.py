@@ -2,7 +2,9 @@
 
 import base64
 import datetime
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 
 import pandas as pd
 
@@ -27,7 +29,7 @@ from gwcore.wells.scenario import Scenario
 from gwcore.wells.whatif import Explorer
 
 WELLS_SHOWN = 3
-WELLS_LISTED = 10
+WELLS_LISTED = WELLS_KEPT = 10
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,29 @@ def briefing(study: Study, contents: Contents | None = None) -> str:
     """The briefing's HTML. A shown well that has no model yet is modelled for it."""
     contents = contents or Contents()
     wells = wells_of_concern(study) if contents.wells is None else contents.wells
-    study = with_outlooks(study, wells)
+    return Writer(with_outlooks(study, wells)).write(replace(contents, wells=wells))
+
+
+class Writer:
+    """Writes briefings of one study, whose shown wells are modelled. It keeps the parts that are slow."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self._map = lru_cache(1)(partial(_map, study))
+        self._explorer = lru_cache(WELLS_KEPT)(partial(_explorer, study))
+
+    def write(self, contents: Contents) -> str:
+        study, rain, districts = self.study, contents.rain_change, None
+        if study.districts is not None and study.boundaries is not None:
+            date = contents.date or study.districts.estimates["date"].max()
+            what_if = rain and findings.what_if_finding(study.districts, contents.method, date, 1 + rain)
+            districts = self._map(contents.method, date) | {"what_if": what_if}
+        return _page(
+            study, districts, [_well(study, name, rain, self._explorer) for name in contents.wells or ()]
+        )
+
+
+def _page(study: Study, districts: dict[str, object] | None, wells: list[dict[str, object]]) -> str:
     table = summary.well_table(study)
     return render(
         "briefing.html",
@@ -78,31 +102,33 @@ def briefing(study: Study, contents: Contents | None = None) -> str:
         .where(table.notna(), None)
         .reset_index()
         .to_dict("records"),
-        districts=_districts(study, contents),
-        wells=[_well(study, well, contents.rain_change) for well in wells],
+        districts=districts,
+        wells=wells,
         sources=[_source(source) for source in study.tables],
     )
 
 
-def _districts(study: Study, contents: Contents) -> dict[str, object] | None:
-    result, method = study.districts, contents.method
-    if result is None or study.boundaries is None:
-        return None
+def _map(study: Study, method: Method, date: pd.Timestamp) -> dict[str, object]:
+    result = study.districts
+    assert result is not None
     layer = layer_of(result, method=method)
-    date = contents.date or max(layer.rounds.values())
     png = map_png(outlines_of(study.boundaries), layer, date, Look(study.synthetic, study.credit, bare=True))
     return {
         "title": f"{layer.title}: {layer.when(date)}",
         "png": base64.b64encode(png).decode(),
         "finding": findings.map_finding(layer.table, layer.key, date),
-        "what_if": contents.rain_change
-        and findings.what_if_finding(result, method, date, 1 + contents.rain_change),
         "trust": [findings.trust_finding(result, method, test) for test in ("districts", "years")],
         "notes": result.notes,
     }
 
 
-def _well(study: Study, name: str, rain_change: float) -> dict[str, object]:
+def _explorer(study: Study, name: str) -> Explorer:
+    return Explorer(outlook_of(study.network.well(name), study.results[name]))
+
+
+def _well(
+    study: Study, name: str, rain_change: float, explorer_of: Callable[[str], Explorer]
+) -> dict[str, object]:
     outcome = study.results.get(name) or study.failures[name]
     about = {"name": name, "status": study.status.at[name, "status"]}
     if isinstance(outcome, Failure):
@@ -110,7 +136,7 @@ def _well(study: Study, name: str, rain_change: float) -> dict[str, object]:
     well, scenario = study.network.well(name), study.scenarios.get(name, Scenario())
     if not scenario.changed and "rain_mm" in well.drivers:
         scenario = replace(scenario, changes={"rain_mm": rain_change})
-    explorer = Explorer(outlook_of(well, outcome))
+    explorer = explorer_of(name)
     answer, unchanged = explorer.what_if(scenario), explorer.what_if(Scenario(months=scenario.months))
     chart = base64.b64encode(still_svg(fan_chart(answer), "Synthetic data" * study.synthetic)).decode()
     sentences = [unchanged.sentence, answer.sentence * scenario.changed, crossing_sentence(answer)]

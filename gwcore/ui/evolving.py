@@ -10,12 +10,12 @@ import streamlit as st
 from gwcore.charts.fitness import fitness_chart
 from gwcore.gp.front import Progress
 from gwcore.network import Well
+from gwcore.phrases import counted
 from gwcore.ui import state
 from gwcore.ui.widgets import chart, plain
 from gwcore.wells.batch import Outcome, attempt
 from gwcore.wells.result import Failure, WellResult
 from gwcore.wells.settings import Settings
-from gwcore.wells.words import counted
 
 Value = TypeVar("Value")
 QUICK_S = 1.0

@@ -6,10 +6,11 @@ import pandas as pd
 import streamlit as st
 
 from gwcore.errors import InputError
-from gwcore.io.account import counted, flags_in, table_sentence
+from gwcore.io.account import flags_in, table_sentence
 from gwcore.io.flags import FLAGS
 from gwcore.io.table import KEPT, KINDS, SITE_DETAILS, YEAR_NAMES, Ambiguous, Choices, ColumnUse, Table
 from gwcore.network import name_of
+from gwcore.phrases import capital, counted
 from gwcore.study import Study
 from gwcore.ui import state
 from gwcore.ui.edits import change
@@ -18,7 +19,7 @@ from gwcore.ui.widgets import plain
 MOST_FILES = 12
 MOST_COLUMNS = 60
 ROWS_SHOWN, ROW_PX = 8, 35
-ROLES = {kind: name_of(variable)[:1].upper() + name_of(variable)[1:] for kind, variable in KINDS.items()} | {
+ROLES = {kind: capital(name_of(variable)) for kind, variable in KINDS.items()} | {
     "driver": "Another driver",
     "site": "Site",
     "tube": "Tube or filter",

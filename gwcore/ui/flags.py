@@ -6,9 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from gwcore.charts.data import flag_chart
-from gwcore.io.account import counted, series_of
+from gwcore.io.account import series_of
 from gwcore.io.flags import FLAGS
 from gwcore.network import name_of
+from gwcore.phrases import counted
 from gwcore.study import Study
 from gwcore.ui import state
 from gwcore.ui.edits import change

@@ -10,6 +10,7 @@ from gwcore.charts import model as charts
 from gwcore.charts.fitness import fitness_chart
 from gwcore.gp.tree import layout
 from gwcore.network import name_of
+from gwcore.phrases import capital, counted
 from gwcore.report.equation_latex import PROTECTED, equation_latex
 from gwcore.report.equation_python import equation_python
 from gwcore.report.equation_workbook import equation_workbook
@@ -22,7 +23,7 @@ from gwcore.wells.explain import effects
 from gwcore.wells.hindcast import Hindcast, hindcast_of, level_equation
 from gwcore.wells.job import with_equation
 from gwcore.wells.result import WellResult
-from gwcore.wells.words import capital, counted, step_of, with_unit
+from gwcore.wells.words import step_of, with_unit
 
 SCORES = {
     "cc": ("CC", "the correlation, is 1 for the same ups and downs, whatever their size", 1),

@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from gwcore.network import name_of
+from gwcore.phrases import counted
 from gwcore.ui.symbols import letter_of, symbol_table, typeset
 from gwcore.wells.checks import lead_verdict
 from gwcore.wells.inputs import RECHARGE, SOIL, catalogue
@@ -13,7 +14,6 @@ from gwcore.wells.record import Record
 from gwcore.wells.result import LongRun, WellResult
 from gwcore.wells.simulation import STORAGE
 from gwcore.wells.stores import DEMAND
-from gwcore.wells.words import counted
 
 CATCHMENT = {
     RECHARGE: ("R", "recharge", "The rain and snowmelt that the soil lets through."),

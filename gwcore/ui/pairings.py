@@ -4,9 +4,10 @@ import pandas as pd
 import streamlit as st
 
 from gwcore.charts.data import coverage_by_well
-from gwcore.io.account import counted, months_by_year
+from gwcore.io.account import months_by_year
 from gwcore.io.names import Match
 from gwcore.network import name_of
+from gwcore.phrases import counted
 from gwcore.study import Study
 from gwcore.ui import state
 from gwcore.ui.edits import change

@@ -7,13 +7,14 @@ import numpy as np
 import streamlit as st
 
 from gwcore.network import name_of, unit_of, wet_sign
+from gwcore.phrases import capital
 from gwcore.steps import EVERY_MONTH
 from gwcore.ui import state
 from gwcore.ui.widgets import plain
 from gwcore.wells.scenario import LONGEST_OUTLOOK, SHIFTED, Scenario, in_order
 from gwcore.wells.weather import RAIN, TEMPERATURE
 from gwcore.wells.whatif import Explorer
-from gwcore.wells.words import capital, season_words
+from gwcore.wells.words import season_words
 
 QUARTERS = ((12, 1, 2), (3, 4, 5), (6, 7, 8), (9, 10, 11))
 CONFIDENCES = (0.5, 0.8, 0.9, 0.95)

@@ -6,11 +6,11 @@ from streamlit.column_config import DateColumn, LineChartColumn, MultiselectColu
 
 from gwcore.charts.network import STATUS_COLOURS
 from gwcore.charts.style import MODEL
+from gwcore.phrases import counted
 from gwcore.report.summary import LOW
 from gwcore.trend import SIGNIFICANT
 from gwcore.ui import state
 from gwcore.wells.status import CLASSES, SPARK_YEARS
-from gwcore.wells.words import counted
 
 BADGES = dict(zip(STATUS_COLOURS, ("red", "orange", "gray", "blue", "blue", "gray", "gray"), strict=True))
 ROW_PIXELS, ROWS_SHOWN = 33, 15

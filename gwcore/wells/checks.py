@@ -7,13 +7,14 @@ import pandas as pd
 
 from gwcore.metrics import BAND
 from gwcore.network import Well, wet_sign
+from gwcore.phrases import counted, listed
 from gwcore.wells.correlation import Z_95
 from gwcore.wells.hindcast import hindcast_of
 from gwcore.wells.result import WellResult
 from gwcore.wells.sensitivity import BandScores, band_scores
 from gwcore.wells.trials import MORE_RAIN, NOISE
 from gwcore.wells.weather import RAIN
-from gwcore.wells.words import counted, listed, step_of
+from gwcore.wells.words import step_of
 
 TIE = 0.02
 """Errors within this share of each other are level."""

@@ -8,9 +8,10 @@ import pandas as pd
 
 from gwcore.metrics import cc
 from gwcore.network import name_of, wet_sign
+from gwcore.phrases import counted
 from gwcore.wells.record import Record
 from gwcore.wells.weather import RAIN, group_mean
-from gwcore.wells.words import counted, step_of
+from gwcore.wells.words import step_of
 
 Z_95 = 1.96
 YEARS_OF_LAGS = 2

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gwcore.network import name_of, unit_of
+from gwcore.phrases import capital
 from gwcore.wells.correlation import strongest_lags
 from gwcore.wells.record import LATEST, RISE, Record
 from gwcore.wells.result import Store
@@ -81,7 +82,7 @@ def _symbol(record: Record, variable: str, form: str = "%s") -> str:
 def _lag(record: Record, variable: str, lag: int) -> Input:
     step = ("month" if record.per_year == 12 else "round") + "s" * (lag > 1)
     words = f"{name_of(variable)} {lag} {step} earlier"
-    label, symbol = words[:1].upper() + words[1:], f"{_symbol(record, variable)}_{{t-{lag}}}"
+    label, symbol = capital(words), f"{_symbol(record, variable)}_{{t-{lag}}}"
     return Input(lag_name(variable, lag), symbol, label, unit_of(variable), f"{label}.", variable, lag, False)
 
 

@@ -8,13 +8,14 @@ import pandas as pd
 
 from gwcore.errors import InputError
 from gwcore.network import Well, name_of, unit_of, wet_sign
+from gwcore.phrases import listed
 from gwcore.steps import EVERY_MONTH
 from gwcore.wells.climate import NATURAL, RECENT_YEARS
 from gwcore.wells.outlook import Outlook, normal_range, outlook_of, steps_within, summarise
 from gwcore.wells.result import WellResult
 from gwcore.wells.scenario import SHIFTED, Scenario
 from gwcore.wells.weather import RAIN, STAGE
-from gwcore.wells.words import level_words, listed, season_words
+from gwcore.wells.words import level_words, season_words
 
 FEWEST_PAST_STEPS = 8
 WET_SEASON_MONTHS = 4

@@ -5,27 +5,13 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from gwcore.phrases import listed
 from gwcore.steps import MOST_ROUNDS
 
 
 def step_of(dates: pd.Index | pd.Series) -> str:
     """What a step is called: "month" or "round"."""
     return "month" if pd.DatetimeIndex(dates).month.nunique() > MOST_ROUNDS else "round"
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 month" or "3 months"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    """Such as "a, b and c"."""
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
-
-
-def capital(text: str) -> str:
-    """With a capital first letter, and the rest as it is."""
-    return text[:1].upper() + text[1:]
 
 
 def level_words(level: str, value: float) -> str:

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from dataclasses import replace
 
 import openpyxl
@@ -9,7 +10,7 @@ import pytest
 from gwcore import studyfile
 from gwcore.paths import DEMO
 from gwcore.report import summary, tables
-from gwcore.report.briefing import Contents, briefing
+from gwcore.report.briefing import Contents, Writer, briefing
 from gwcore.wells.scenario import Scenario
 from tests.samples import AWKWARD_NAMES, study_of, wells_table
 
@@ -53,6 +54,17 @@ def test_every_export_of_the_demo_says_that_it_is_synthetic(demo, awkward):
     assert all("synthetic" in text for text in texts.values())
     assert "A simulator made these readings" in briefing(demo)
     assert "Synthetic" not in briefing(awkward)
+
+
+def test_a_writer_that_is_used_again_says_what_a_new_one_would(demo):
+    def words(html):
+        return re.sub(r"data:image/svg[^\"]+", "", html)
+
+    writer, first = Writer(demo), Contents(tuple(demo.results)[:1])
+    before = writer.write(first)
+    for change in ({"rain_change": -0.4}, {"method": "cgrnn"}):
+        contents = replace(first, **change)
+        assert words(before) != words(writer.write(contents)) == words(briefing(demo, contents))
 
 
 def test_the_briefing_shows_the_chosen_what_if(demo):
