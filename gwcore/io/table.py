@@ -21,11 +21,7 @@ KINDS = {
     "grace": "twsa_cm",
 }
 """What a file can be said to hold, and the variable that it then becomes."""
-YEAR_NAMES = {
-    "The year in which they start": "start",
-    "The year in which they end": "end",
-    "Each month's own": "calendar",
-}
+YEAR_NAMES = {"First month's": "start", "Last month's": "end", "Each month's own": "calendar"}
 """What a table's year can mean, where its months run on past December."""
 KEPT, SITE_DETAILS = "kept", "kept as details of a site"
 

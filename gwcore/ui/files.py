@@ -48,7 +48,7 @@ OPTIONS: dict[str, tuple[str, dict[str, object]]] = {
     "day_first": ("Dates", {"Day first": True, "Month first": False}),
     "decimal": ("Decimal mark", {"Point": ".", "Comma": ","}),
     "negate": ("Sign of the values", {"As written": False, "Reversed": True}),
-    "years": ("Months of a water year are under", {**YEAR_NAMES}),
+    "years": ("Number of a water year", {**YEAR_NAMES}),
 }
 
 

@@ -30,6 +30,14 @@ def test_each_page_works_as_the_first_one_opened(visitor, name):
     assert visitor.errors() == []
 
 
+def test_the_title_clears_the_logo_when_the_sidebar_is_closed(visitor):
+    page = visitor.open("data").page
+    page.get_by_test_id("stSidebar").hover()
+    page.get_by_test_id("stSidebarCollapseButton").locator("button").click()
+    opener = visitor.settle(600).page.get_by_test_id("stExpandSidebarButton").bounding_box()
+    assert page.locator("h1").bounding_box()["y"] >= opener["y"] + opener["height"]
+
+
 def test_with_no_data_each_page_says_so_and_leads_to_data(visitor, tmp_path):
     (tmp_path / "rain.csv").write_text("site,date,rain_mm\ng,2020-01-01,5\ng,2020-02-01,9\n")
     visitor.open("data").upload(tmp_path / "rain.csv")

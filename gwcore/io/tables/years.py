@@ -65,7 +65,7 @@ def calendar_years(
         )
         return years
     if named is None:
-        question = "The months run from one year into the next. Which year does the table name?"
+        question = "The months run from one year into the next. Whose calendar year does the table give?"
         raise Ambiguous(question, "years", YEAR_NAMES)
     if split:
         context.notes.append(
