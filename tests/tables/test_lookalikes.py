@@ -126,3 +126,14 @@ def test_a_mistyped_year_is_left_out_but_a_record_that_runs_on_is_not():
     simulated = read(depths("date", pd.date_range("2020", "2120", freq="QS").strftime("%Y-%m-%d")))
     assert not any("misdated" in line for line in simulated)
     assert read("date,rain_mm\n2018-01-01,4\n2118-01-01,5\n")[1] == "file 2118-01-01 rain_mm 5"
+
+
+@pytest.mark.parametrize("headings", ["Latitude (N/S),Longitude (E/W)", "Latitude (D M S),Longitude (D M S)"])
+def test_a_heading_that_names_no_one_hemisphere_turns_nothing(headings):
+    assert network(f"well,{headings}\nA,15.5,77.9\n").sites[["lat", "lon"]].to_numpy().tolist() == [
+        [15.5, 77.9]
+    ]
+
+
+def test_the_minimum_is_on_the_scale_that_the_maximum_shows():
+    assert read("date,rain_mm,tmin,tmax\n2015-01-01,1,50,68\n")[1] == "file 2015-01-01 temp_c 15"

@@ -102,3 +102,8 @@ def test_a_sheet_for_each_split_year():
     book = workbook(**{name: [["Station", "Dec", "Jan"], ["A", 20.5, 30]] for name in ("2010-11", "2011-12")})
     dates = [line.split()[1] for line in read(book, kind="rain")]
     assert dates == ["2010-12-01", "2011-01-01", "2011-12-01", "2012-01-01"]
+
+
+def test_a_span_in_the_title_leaves_the_years_of_the_headings_alone():
+    found = read("Rainfall (mm) 2019-2020\nMonth,2019,2020\nJan,1.5,2.5\nFeb,3.5,4.5\n")
+    assert [line.split()[1] for line in found] == ["2019-01-01", "2019-02-01", "2020-01-01", "2020-02-01"]

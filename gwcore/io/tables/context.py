@@ -11,7 +11,7 @@ from gwcore.io.table import KINDS, Choices
 from gwcore.io.tables.blocks import Block
 from gwcore.io.tables.dates import SPLIT_YEAR, YEAR, Order, are_split, month_in, names_a_period
 from gwcore.io.tables.sheet import Cell
-from gwcore.io.tables.vocabulary import Agency, agency_in, fold, role_of
+from gwcore.io.tables.vocabulary import Agency, agency_in, fold, is_water_quality, kind_in, role_of
 
 OWN_LAYOUT = ["site", "date", "variable", "value", "flag"]
 SAMPLE_ROWS = 5
@@ -76,29 +76,27 @@ class Context:
             if len(line) <= LONGEST_TITLE and role_of(first) in about_values and line[-1] != ":"
         ]
 
-    @property
-    def _period_labels(self) -> tuple[str, str, str]:
+    @cached_property
+    def period(self) -> tuple[dict[str, int], bool]:
+        """The one year, and any month, that the metadata, nearest title or sheet's name gives.
+
+        Also whether that year is the first of two, as in 2010-11.
+        """
         title = " ".join(cell for line in self.block.notes[-1:] for cell in line)
-        return self.details.get("year", ("", ""))[1], title, self.names[0]
-
-    @cached_property
-    def period_is_split(self) -> bool:
-        """Whether `period` is the first year of two, as in 2010-11."""
-        return any(
-            are_split([text]) and len(re.findall(SPLIT_YEAR, text)) == 1 for text in self._period_labels
-        )
-
-    @cached_property
-    def period(self) -> dict[str, int]:
-        """The one year, and any month, that the metadata, nearest title or sheet's name gives."""
-        for text in self._period_labels:
-            if self.period_is_split and (span := re.search(SPLIT_YEAR, text)):
-                return {"year": int(span[1])}
+        for text in (self.details.get("year", ("", ""))[1], title, self.names[0]):
             years = re.findall(YEAR, text)
+            if len(spans := re.findall(SPLIT_YEAR, text)) == 1 and are_split([text]):
+                return {"year": int(spans[0][0])}, True
             if len(years) == 1 and not _NOT_ONE_YEAR.search(text):
                 month = month_in(text)[0] if names_a_period(text) else 0
-                return {"year": int(years[0])} | ({"month": month} if month > 0 else {})
-        return {}
+                return {"year": int(years[0])} | ({"month": month} if month > 0 else {}), False
+        return {}, False
+
+    @cached_property
+    def is_of_water_samples(self) -> bool:
+        """Whether the table has the water's chemistry and no rain, so that a temperature is the water's."""
+        headings = self.block.headings
+        return any(map(is_water_quality, headings)) and "rain" not in map(kind_in, headings)
 
     def legend(self, heading: str) -> str:
         """What a note that begins with this heading says, with a unit given on the next line."""

@@ -51,7 +51,7 @@ def _numbers(context: Context, role: str, column: int, rows: np.ndarray) -> np.n
 
 def _in_degrees(role: str, values: np.ndarray, label: str, context: Context) -> np.ndarray:
     """A latitude of exactly 0 stands for an unknown one. A heading may say south or west."""
-    if re.search(r"\b(s|south|w|west)$", fold(label)) and not (values < 0).any():
+    if re.fullmatch(r"\w+( deg\w*)? (s|south|w|west)", fold(label)) and not (values < 0).any():
         values = -values
     if (abs(values) > 360).any():
         context.notes.append(f"Positions under '{label}' that are not in degrees are not used.")

@@ -6,14 +6,7 @@ from dataclasses import dataclass, replace
 
 from gwcore.io.table import KINDS, Ambiguous
 from gwcore.io.tables.context import Context
-from gwcore.io.tables.vocabulary import (
-    fold,
-    is_total,
-    is_water_quality,
-    kind_in,
-    names_another_level,
-    unit_in,
-)
+from gwcore.io.tables.vocabulary import fold, is_total, kind_in, names_another_level, unit_in
 from gwcore.network import LEVELS, name_of
 
 LEVEL_KINDS = ("depth", "head")
@@ -119,17 +112,11 @@ def _recognised(measure: Measure, context: Context) -> Measure:
     if wording in ("", "value", "level") and (legend := context.legend(measure.title)):
         measure = replace(measure, text=f"{measure.text} {legend}")
         wording = wording if context.agency.wording and not wording else kind_in(measure.text)
-    if wording == "temperature" and _is_the_waters(measure, context.block.headings):
+    if wording == "temperature" and context.is_of_water_samples and "air" not in fold(measure.text).split():
         wording = "other"
     if wording == "pumping" and not unit_in(measure.text, ("m3",)):
         wording = "pumping" if context.choices.kind == "pumping" else "other"
     return _of_wording(measure, wording)
-
-
-def _is_the_waters(temperature: Measure, headings: list[str]) -> bool:
-    """A temperature beside the water's chemistry, and no rain, was taken in the well."""
-    of_air = "air" in fold(temperature.text).split() or "rain" in map(kind_in, headings)
-    return not of_air and any(map(is_water_quality, headings))
 
 
 def _main(measures: list[Measure], context: Context, has_sites: bool) -> set[int]:

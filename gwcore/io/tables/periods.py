@@ -25,8 +25,8 @@ from gwcore.io.tables.dates import (
 from gwcore.io.tables.groups import fill_down, grouped
 from gwcore.io.tables.numbers import read_numbers
 from gwcore.io.tables.sheet import Cell, looks
-from gwcore.io.tables.vocabulary import fold, is_span, is_water_year
-from gwcore.io.tables.years import calendar_years, split_years
+from gwcore.io.tables.vocabulary import fold, is_span
+from gwcore.io.tables.years import Naming, calendar_years, naming_of, split_years
 
 _FULL_DATE = rf"\d{{4}}[-/._]\d\d(?:[-/._]\d\d)?(?!\d)|\d\d?[-/.]\d\d?[-/.]\d{{4}}|^x?(?:{COMPACT_DATE})$"
 SHORTEST_MONTH, ROUNDS = 28, 4
@@ -75,15 +75,17 @@ def read_timing(context: Context, roles: list[str]) -> Timing | None:
         dates = _row_dates(context, roles)
     else:
         parts = {part: _part(context, part, roles)[:, None] for part in DATE_PARTS if part in roles}
-        if across := _parts_across(context, roles, parts, headings):
+        naming = naming_of(context, roles.index("year")) if "year" in roles else "plain"
+        if across := _parts_across(context, parts, headings, naming):
             return across
         if "year" not in parts:
             if not (parts := _with_period(context, parts, headings)):
                 return None
-            if across := _parts_across(context, roles, parts, headings):
+            naming = "split" if context.period[1] else "plain"
+            if across := _parts_across(context, parts, headings, naming):
                 return across
         _refuse_spans(context, parts)
-        dates = _composed(context, roles, parts)[:, 0]
+        dates = _composed(context, parts, naming)[:, 0]
     if "time" in roles:
         places, words = block.sheet.distinct(block.codes[:, roles.index("time")])
         dates = np.where(dates == dates.astype("M8[D]"), dates + read_times(words)[places], dates)
@@ -103,7 +105,7 @@ def _with_period(
     context: Context, parts: dict[str, np.ndarray], headings: dict[int, str]
 ) -> dict[str, np.ndarray]:
     """The parts of a table of one year or one round, completed from its title; or else no parts."""
-    period = dict(context.period)
+    period = dict(context.period[0])
     if "month" in parts or len(_named_months(headings, [])) > 1:
         period.pop("month", None)
     elif "month" not in period or not headings:
@@ -114,17 +116,10 @@ def _with_period(
     return {part: np.full((len(context.block.rows), 1), float(n)) for part, n in period.items()} | parts
 
 
-def _composed(
-    context: Context, roles: list[str], parts: dict[str, np.ndarray], split: bool = False
-) -> np.ndarray:
-    """Dates from their parts. `split` says that the headings gave years such as 2010-11."""
-    one, water = np.ones((1, 1)), False
-    split |= "year" not in roles and context.period_is_split
-    if "year" in roles:
-        column = roles.index("year")
-        split, water = split_years(context, column), is_water_year(context.block.headings[column])
+def _composed(context: Context, parts: dict[str, np.ndarray], naming: Naming) -> np.ndarray:
+    one = np.ones((1, 1))
     if "month" in parts:
-        parts = parts | {"year": calendar_years(context, parts["year"], parts["month"], split, water)}
+        parts = parts | {"year": calendar_years(context, parts["year"], parts["month"], naming)}
     if "day_of_year" in parts and "day" not in parts:
         days = parts["day_of_year"] - 1
         new_year = compose(np.where((days >= 0) & (days <= 365), parts["year"], np.nan), one, one)
@@ -246,16 +241,16 @@ def _dates_across(context: Context, headings: dict[int, str], has_date: bool) ->
 
 
 def _parts_across(
-    context: Context, roles: list[str], parts: dict[str, np.ndarray], headings: dict[int, str]
+    context: Context, parts: dict[str, np.ndarray], headings: dict[int, str], naming: Naming
 ) -> Timing | None:
     """Headings that give the part of the date that the rows lack."""
-    split = "year" not in parts and are_split(headings.values(), 2)
-    if "year" not in parts:
-        part, found = "year", _named_years(headings, SPLIT_YEAR if split else YEAR)
-        months = _named_months({column: rest for column, (_, rest) in found.items()}, context.notes)
-        if split and months:
+    if "year" not in parts and are_split(headings.values(), 2):
+        part, found, naming = "year", _named_years(headings, SPLIT_YEAR), "split"
+        if months := _named_months({column: rest for column, (_, rest) in found.items()}, context.notes):
             parts = parts | {"month": np.array([[month for month, _ in months.values()]], float)}
             found = {column: (found[column][0], rest) for column, (_, rest) in months.items()}
+    elif "year" not in parts:
+        part, found = "year", _named_years(headings, YEAR)
     elif "month" not in parts and "day_of_year" not in parts:
         named = _named_months(headings, context.notes) or _initials(headings)
         part, found = "month", named or _counted(headings, len(MONTHS))
@@ -265,7 +260,7 @@ def _parts_across(
         return None
     numbers = np.array([[number for number, _ in found.values()]], float)
     titles = {column: title for column, (_, title) in found.items()}
-    dates = _composed(context, roles, parts | {part: numbers}, split)
+    dates = _composed(context, parts | {part: numbers}, naming)
     return _across(context, titles, dates, f"A column for each {part}")
 
 

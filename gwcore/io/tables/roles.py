@@ -8,8 +8,8 @@ from gwcore.io.table import KINDS
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import YEAR, month_in
 from gwcore.io.tables.sheet import Cell, matches
-from gwcore.io.tables.vocabulary import fold, is_bookkeeping, is_water_year, kind_in, role_of
-from gwcore.io.tables.years import split_years
+from gwcore.io.tables.vocabulary import fold, is_bookkeeping, kind_in, role_of
+from gwcore.io.tables.years import naming_of, split_years
 
 TIME_PARTS = ("time", "year", "month", "day")
 
@@ -26,7 +26,7 @@ def assign_roles(context: Context) -> list[str]:
     ]
     for role in {"site", "date", "lat", "lon", "district"} & set(said):
         roles = ["ignore" if own == role and not told else own for own, told in zip(roles, said, strict=True)]
-    others = [c for c, role in enumerate(roles) if role == "year" and _is_another_year(context, c)]
+    others = [c for c, role in enumerate(roles) if role == "year" and naming_of(context, c) != "plain"]
     if "date" in roles or roles.count("year") > len(others):
         roles = ["ignore" if column in others else role for column, role in enumerate(roles)]
     kinds = {
@@ -48,10 +48,6 @@ def assign_roles(context: Context) -> list[str]:
         for column in sorted(dated, key=lambda column: roles[column] == "ignore")[:1]:
             roles[column] = "date"
     return _side_by_side(context, roles) if "date" in roles else roles
-
-
-def _is_another_year(context: Context, column: int) -> bool:
-    return is_water_year(context.block.headings[column]) or split_years(context, column)
 
 
 def _side_by_side(context: Context, roles: list[str]) -> list[str]:

@@ -68,11 +68,10 @@ def with_units(measures: list[Measure], context: Context, cells: Cells) -> list[
             raise Ambiguous(question, "unit", {unit: unit for unit in units})
     known = {measure.unit for measure in shown}
     system = next((units for units in _SYSTEMS if known & set(units)), [])
+    unsaid = [m.unit_kind == "temperature" and not m.unit for m in shown]
+    scale = _too_hot_for_celsius(context, cells.codes[cells.where(unsaid)]) if any(unsaid) else ""
     return [
-        _assumed(m, context, system, cells.codes[cells.measure == place])
-        if m.unit_kind in FACTORS and not m.unit
-        else m
-        for place, m in enumerate(shown)
+        _assumed(m, context, system, scale) if m.unit_kind in FACTORS and not m.unit else m for m in shown
     ]
 
 
@@ -124,13 +123,13 @@ def _too_hot_for_celsius(context: Context, codes: np.ndarray) -> str:
     return next((unit for unit, share in shares.items() if share >= 0.1), "")
 
 
-def _assumed(measure: Measure, context: Context, system: list[str], codes: np.ndarray) -> Measure:
+def _assumed(measure: Measure, context: Context, system: list[str], scale: str) -> Measure:
     if unit := _usual(measure, context.agency.units):
         reason = f"as in files from {context.agency.name}"
     elif unit := _usual(measure, system):
         reason = "to match the other columns"
-    elif measure.unit_kind == "temperature" and (unit := _too_hot_for_celsius(context, codes)):
-        reason = "as it is too hot for °C"
+    elif measure.unit_kind == "temperature" and scale:
+        unit, reason = scale, "as it is too hot for °C"
     else:
         unit, reason = next(iter(FACTORS[measure.unit_kind])), "as nothing says otherwise"
     note = f"The unit of {name_of(KINDS[measure.unit_kind])} is taken as {unit}, {reason}."

@@ -1,6 +1,7 @@
 """Years that do not open in January: 2010-11, or a water year from October to September."""
 
 import re
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -9,7 +10,10 @@ from gwcore.errors import InputError
 from gwcore.io.table import YEAR_NAMES, Ambiguous
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import SPLIT_YEAR, are_split
+from gwcore.io.tables.vocabulary import is_water_year
 
+Naming = Literal["plain", "split", "water"]
+"""A year of one number, one such as 2010-11, or one of one number under a heading such as "Water year"."""
 MOST_ROUNDS = 6
 AGREEING = 0.8
 """The share of years that must turn at one month. The others lack a reading there."""
@@ -21,6 +25,13 @@ def split_years(context: Context, column: int, fewest: int = 1) -> bool:
     return bool(re.fullmatch(SPLIT_YEAR, block.example(column))) and are_split(
         block.sheet.distinct(block.codes[:, column])[1].to_pylist(), fewest
     )
+
+
+def naming_of(context: Context, column: int) -> Naming:
+    """What a column of years holds."""
+    if split_years(context, column):
+        return "split"
+    return "water" if is_water_year(context.block.headings[column]) else "plain"
 
 
 def _opening(years: np.ndarray, months: np.ndarray, expected: bool) -> int:
@@ -44,17 +55,16 @@ def _opening(years: np.ndarray, months: np.ndarray, expected: bool) -> int:
     return first if next_site[backward].all() and (turns == first).sum() >= AGREEING * len(turns) else 1
 
 
-def calendar_years(
-    context: Context, years: np.ndarray, months: np.ndarray, split: bool, water: bool
-) -> np.ndarray:
-    """The calendar year of each cell, from the name of its year: the first of two where it is `split`."""
+def calendar_years(context: Context, years: np.ndarray, months: np.ndarray, naming: Naming) -> np.ndarray:
+    """The calendar year of each cell, from the name of its year: the first of two where it is split."""
+    split, water = naming == "split", naming == "water"
     months = np.where((months >= 1) & (months <= 12), months, np.nan)
     opening = _opening(years, months, split or water)
     later, rounds = months < opening, len(np.unique(months[np.isfinite(months)])) <= MOST_ROUNDS
     named = "start" if split else context.choices.years
     if named == "calendar" or not (split or water or later.any()):
         return years
-    if opening == 1 or (water and not split and not later.any()):
+    if opening == 1 or (water and not later.any()):
         raise InputError(
             "The years are not calendar years, and the order of the months does not show where they turn. "
             "Put each year's months in order of time, or give calendar years."
