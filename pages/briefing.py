@@ -113,7 +113,7 @@ with controls:
     st.caption("The numbers behind it")
     data_downloads()
 with preview, st.container(key="preview"), st.spinner("Writing the briefing…"):
-    if (modelled := with_outlooks(study, contents.wells or ())) is not study:
+    if (modelled := with_outlooks(study, contents.wells_of(study))) is not study:
         state.update(modelled)
         study = state.study()
     writer = state.memo("briefing-writer", (study,), lambda: Writer(study))

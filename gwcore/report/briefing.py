@@ -2,7 +2,6 @@
 
 import base64
 import datetime
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
@@ -29,7 +28,7 @@ from gwcore.wells.scenario import Scenario
 from gwcore.wells.whatif import Explorer
 
 WELLS_SHOWN = 3
-WELLS_LISTED = WELLS_KEPT = 10
+WELLS_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,9 @@ class Contents:
     rain_change: float = -0.2
     date: pd.Timestamp | None = None
     method: Method = "default"
+
+    def wells_of(self, study: Study) -> tuple[str, ...]:
+        return wells_of_concern(study) if self.wells is None else self.wells
 
 
 def wells_of_concern(study: Study) -> tuple[str, ...]:
@@ -63,8 +65,7 @@ def with_outlooks(study: Study, wells: tuple[str, ...]) -> Study:
 def briefing(study: Study, contents: Contents | None = None) -> str:
     """The briefing's HTML. A shown well that has no model yet is modelled for it."""
     contents = contents or Contents()
-    wells = wells_of_concern(study) if contents.wells is None else contents.wells
-    return Writer(with_outlooks(study, wells)).write(replace(contents, wells=wells))
+    return Writer(with_outlooks(study, contents.wells_of(study))).write(contents)
 
 
 class Writer:
@@ -73,7 +74,7 @@ class Writer:
     def __init__(self, study: Study) -> None:
         self.study = study
         self._map = lru_cache(1)(partial(_map, study))
-        self._explorer = lru_cache(WELLS_KEPT)(partial(_explorer, study))
+        self._explorers = lru_cache(1)(partial(_explorers, study))
 
     def write(self, contents: Contents) -> str:
         study, rain, districts = self.study, contents.rain_change, None
@@ -81,9 +82,8 @@ class Writer:
             date = contents.date or study.districts.estimates["date"].max()
             what_if = rain and findings.what_if_finding(study.districts, contents.method, date, 1 + rain)
             districts = self._map(contents.method, date) | {"what_if": what_if}
-        return _page(
-            study, districts, [_well(study, name, rain, self._explorer) for name in contents.wells or ()]
-        )
+        wells = contents.wells_of(study)
+        return _page(study, districts, [_well(study, name, rain, self._explorers(wells)) for name in wells])
 
 
 def _page(study: Study, districts: dict[str, object] | None, wells: list[dict[str, object]]) -> str:
@@ -122,13 +122,12 @@ def _map(study: Study, method: Method, date: pd.Timestamp) -> dict[str, object]:
     }
 
 
-def _explorer(study: Study, name: str) -> Explorer:
-    return Explorer(outlook_of(study.network.well(name), study.results[name]))
+def _explorers(study: Study, wells: tuple[str, ...]) -> dict[str, Explorer]:
+    modelled = (name for name in wells if name in study.results)
+    return {name: Explorer(outlook_of(study.network.well(name), study.results[name])) for name in modelled}
 
 
-def _well(
-    study: Study, name: str, rain_change: float, explorer_of: Callable[[str], Explorer]
-) -> dict[str, object]:
+def _well(study: Study, name: str, rain_change: float, explorers: dict[str, Explorer]) -> dict[str, object]:
     outcome = study.results.get(name) or study.failures[name]
     about = {"name": name, "status": study.status.at[name, "status"]}
     if isinstance(outcome, Failure):
@@ -136,7 +135,7 @@ def _well(
     well, scenario = study.network.well(name), study.scenarios.get(name, Scenario())
     if not scenario.changed and "rain_mm" in well.drivers:
         scenario = replace(scenario, changes={"rain_mm": rain_change})
-    explorer = explorer_of(name)
+    explorer = explorers[name]
     answer, unchanged = explorer.what_if(scenario), explorer.what_if(Scenario(months=scenario.months))
     chart = base64.b64encode(still_svg(fan_chart(answer), "Synthetic data" * study.synthetic)).decode()
     sentences = [unchanged.sentence, answer.sentence * scenario.changed, crossing_sentence(answer)]

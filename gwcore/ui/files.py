@@ -9,6 +9,8 @@ from gwcore.errors import InputError
 from gwcore.io.account import flags_in, table_sentence
 from gwcore.io.flags import FLAGS
 from gwcore.io.table import KEPT, KINDS, SITE_DETAILS, YEAR_NAMES, Ambiguous, Choices, ColumnUse, Table
+from gwcore.io.tables.dates import ORDERS
+from gwcore.io.tables.units import FACTORS
 from gwcore.network import name_of
 from gwcore.phrases import capital, counted
 from gwcore.study import Study
@@ -40,12 +42,12 @@ ROLES = {kind: capital(name_of(variable)) for kind, variable in KINDS.items()} |
     "status": "Remarks",
     "ignore": "Not used",
 }
-UNITS = ["m", "cm", "ft", "mm", "in", "0.1 mm", "0.01 in", "mm/day", "mm/h", "C", "F", "K", "0.1 C", "m3"]
+UNITS = list(dict.fromkeys(unit for units in FACTORS.values() for unit in units))
 AS_SHOWN = "As the file shows"
 OPTIONS: dict[str, tuple[str, dict[str, object]]] = {
     "kind": ("The main values are", {ROLES[kind]: kind for kind in KINDS}),
     "unit": ("Their unit", {unit: unit for unit in UNITS}),
-    "day_first": ("Dates", {"Day first": True, "Month first": False}),
+    "day_first": ("Dates", {**ORDERS}),
     "decimal": ("Decimal mark", {"Point": ".", "Comma": ","}),
     "negate": ("Sign of the values", {"As written": False, "Reversed": True}),
     "years": ("Number of a water year", {**YEAR_NAMES}),

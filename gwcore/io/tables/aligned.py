@@ -22,9 +22,11 @@ class _Column:
 
 def tabbed(text: str) -> str | None:
     """The text with tabs between its columns; None if they do not line up, or every space parts two."""
+    if "  " not in text or '"' in text:
+        return None
     lines = text.expandtabs().splitlines()
     width = max(map(len, lines)) + 1
-    if width * len(lines) > MOST_CHARACTERS or "  " not in text or '"' in text:
+    if width * len(lines) > MOST_CHARACTERS:
         return None
     padded = "".join(line.ljust(width) for line in lines).encode("ascii", "replace")
     letters = np.frombuffer(padded, np.uint8).reshape(-1, width)
@@ -34,13 +36,14 @@ def tabbed(text: str) -> str | None:
     if len(body) < FEWEST_ROWS:
         return None
     above = [row for row in range(body[0]) if re.search(r"\w", lines[row])][-HEADING_LINES:]
-    if not above or np.ptp(word_ends[[above[-1], *body]].sum(axis=1)) == 0:
+    words = word_ends.sum(axis=1)
+    if not above or (words[body] == words[above[-1]]).all():
         return None
     tried = (_columns(inked[above[top:]], inked[body]) for top in range(len(above)))
     columns = max(tried, key=lambda columns: sum(column.filled for column in columns))
-    unheaded, empty = (not all(getattr(c, has) for c in columns) for has in ("headed", "filled"))
+    unheaded, empty = any(not c.headed for c in columns), any(not c.filled for c in columns)
     gaps = [column.start - 1 for column in columns[1:]]
-    if (unheaded and empty) or sum(column.filled for column in columns) < word_ends[body].sum(1).min() / 2:
+    if (unheaded and empty) or sum(column.filled for column in columns) < words[body].min() / 2:
         return None
     edges = list(pairwise([0, *gaps, width]))
     fits = ~inked[:, gaps].any(axis=1)
@@ -51,7 +54,7 @@ def tabbed(text: str) -> str | None:
 
 
 def _body(figure_ends: np.ndarray) -> np.ndarray:
-    """Neighbouring lines that end a figure at the same place, if nearly all lines of figures do."""
+    """Neighbouring lines that end a figure at the same place, if most lines of figures do."""
     lined_up = figure_ends[:, figure_ends.sum(axis=0).argmax()]
     body = np.flatnonzero(lined_up & (np.append(lined_up[1:], False) | np.append(False, lined_up[:-1])))
     return body if len(body) and 2 * len(body) > figure_ends[body[0] :].any(axis=1).sum() else body[:0]

@@ -42,7 +42,7 @@ _SURE_FORMS = (
 _SHORT_FORMS = ("%d-%b-%y", "%b-%d-%y", "%b-%y")
 _SHAPES = {"%Y": r"\d{4}", "%y": r"\d\d", "%b": "[a-z]{3}"}
 _DIGIT_FORMS = {6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M", 14: "%Y%m%d%H%M%S"}
-_ORDERS = {"Day first": True, "Month first": False}
+ORDERS = {"Day first": True, "Month first": False}
 _NAMED = [*enumerate(WORDS["months"], 1), *WORDS["rounds"]]
 
 
@@ -219,13 +219,15 @@ def _from_text(texts: pa.Array, order: Order, notes: list[str]) -> np.ndarray:
 def _refuse_years_first(dashed: pa.Array, by_day: np.ndarray, by_month: np.ndarray) -> None:
     """Ask where the rows run in time only if a year of two digits opens each date."""
     by_year = _parsed(dashed, ("%y-%m-%d",))
+    if np.isnat(by_year).any():
+        return
     others = [_disorder(dates) for dates in (by_day, by_month) if not np.isnat(dates).any()]
-    if not np.isnat(by_year).any() and min(others, default=0) > 2 * _disorder(by_year) + 1:
+    if min(others, default=0) > 2 * _disorder(by_year) + 1:
         raise Ambiguous(
             f"Dates such as {dashed[0]} seem to open with the year. If so, write it in four digits. "
             "If not, does the day or the month come first?",
             "day_first",
-            _ORDERS,
+            ORDERS,
         )
 
 
@@ -255,7 +257,7 @@ def _day_first(
     if only_day.any() and only_month.any():
         first, second = (texts[only.argmax()].as_py() for only in (only_day, only_month))
         raise Ambiguous(
-            f"{first} has the day first but {second} the month. Which is right?", "day_first", _ORDERS
+            f"{first} has the day first but {second} the month. Which is right?", "day_first", ORDERS
         )
     differ = ~np.isnat(by_day) & (by_day != by_month)
     if only_day.any() or only_month.any() or not differ.any():
@@ -270,7 +272,7 @@ def _day_first(
         day_first, reason = True, "dates with dots are written so"
     else:
         raise Ambiguous(
-            f"Does the day or the month come first in dates such as {example}?", "day_first", _ORDERS
+            f"Does the day or the month come first in dates such as {example}?", "day_first", ORDERS
         )
     notes.append(
         f"Dates such as {example} are read {'day' if day_first else 'month'} first, because {reason}."

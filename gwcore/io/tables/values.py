@@ -58,8 +58,8 @@ def _converted(context: Context, raw: np.ndarray, kind: str, unit: str, beside: 
     """Sentinels dropped, and each number converted from the unit typed beside it or else its measure's."""
     could_be_real = unit in SMALL_UNITS or (kind, unit) == ("head", "ft")
     if not context.is_own:
-        raw = np.where(np.isin(raw, SENTINELS if could_be_real else SENTINELS + SMALL_SENTINELS), np.nan, raw)
-        raw = np.where(np.isin(raw, RAIN_SENTINELS), np.nan, raw) if kind == "rain" else raw
+        missing = [*SENTINELS, *SMALL_SENTINELS * (not could_be_real), *RAIN_SENTINELS * (kind == "rain")]
+        raw = np.where(np.isin(raw, missing), np.nan, raw)
     if kind not in FACTORS:
         return raw
     converted = convert(raw, kind, unit)

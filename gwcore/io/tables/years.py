@@ -11,10 +11,10 @@ from gwcore.io.table import YEAR_NAMES, Ambiguous
 from gwcore.io.tables.context import Context
 from gwcore.io.tables.dates import SPLIT_YEAR, are_split
 from gwcore.io.tables.vocabulary import is_water_year
+from gwcore.steps import MOST_ROUNDS
 
 Naming = Literal["plain", "split", "water"]
 """A year of one number, one such as 2010-11, or one of one number under a heading such as "Water year"."""
-MOST_ROUNDS = 6
 AGREEING = 0.8
 """The share of years that must turn at one month. The others lack a reading there."""
 
@@ -60,7 +60,7 @@ def calendar_years(context: Context, years: np.ndarray, months: np.ndarray, nami
     split, water = naming == "split", naming == "water"
     months = np.where((months >= 1) & (months <= 12), months, np.nan)
     opening = _opening(years, months, split or water)
-    later, rounds = months < opening, len(np.unique(months[np.isfinite(months)])) <= MOST_ROUNDS
+    later = months < opening
     named = "start" if split else context.choices.years
     if named == "calendar" or not (split or water or later.any()):
         return years
@@ -69,7 +69,7 @@ def calendar_years(context: Context, years: np.ndarray, months: np.ndarray, nami
             "The years are not calendar years, and the order of the months does not show where they turn. "
             "Put each year's months in order of time, or give calendar years."
         )
-    if named is None and rounds and not water:
+    if named is None and not water and len(np.unique(months[np.isfinite(months)])) <= MOST_ROUNDS:
         context.notes.append(
             "The rounds are not in calendar order, but each is taken to be in the year named."
         )
